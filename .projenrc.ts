@@ -1,0 +1,75 @@
+import { cdk8s, javascript } from 'projen';
+
+const project = new cdk8s.ConstructLibraryCdk8s({
+  name: 'cdk8s-argocd-cmp',
+  description: 'Argo CD Config Management Plugins as cdk8s constructs, and a checker for the YAML you already have',
+  author: 'The cdk8s-argocd-cmp maintainers',
+  authorAddress: 'https://example.com/cdk8s-argocd-cmp',
+  authorOrganization: true,
+  repositoryUrl: 'https://example.com/cdk8s-argocd-cmp.git',
+  keywords: ['argocd', 'argo-cd', 'cmp', 'gitops', 'helm', 'kustomize'],
+  license: 'Apache-2.0',
+  copyrightOwner: 'The cdk8s-argocd-cmp maintainers',
+  defaultReleaseBranch: 'main',
+  projenrcTs: true,
+  packageManager: javascript.NodePackageManager.NPM,
+
+  // The newest projen, jsii and jsii-rosetta that still run on Node 20.
+  minNodeVersion: '20.16.0',
+  projenVersion: '0.104.9',
+  jsiiVersion: '6.0.25',
+  typescriptVersion: '~6.0.0',
+
+  cdk8sVersion: '2.70.106',
+  constructsVersion: '10.8.1',
+  peerDeps: ['cdk8s-plus-28@^2.5.6'],
+  bundledDeps: ['commander@^14', 'fastest-levenshtein@^1.0.16', 'js-yaml@^5.6.1', 'valibot@^1'],
+  devDeps: [
+    '@grpc/grpc-js@^1.14.7',
+    'cdk8s-cli@2.207.60',
+    'esbuild@0.28.2',
+    'fast-check@^4',
+    'protobufjs@^7.6.6',
+    'tsx@^4',
+    'unbash@6.0.6',
+  ],
+  bin: { 'cdk8s-argocd-cmp': 'lib/cli/main.js' },
+  jestOptions: {
+    jestVersion: '^30',
+    updateSnapshot: javascript.UpdateSnapshot.NEVER,
+    passWithNoTests: false,
+    junitReporting: false,
+    jestConfig: { collectCoverage: false, testTimeout: 120_000, roots: ['<rootDir>/src', '<rootDir>/test'] },
+  },
+  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'scripts', 'bench'], commandOptions: { fix: false } },
+  github: false,
+  release: false,
+  depsUpgrade: false,
+  sampleCode: false,
+});
+project.addDevDeps('jsii-rosetta@6.0.17');
+
+project.tasks.addEnvironment('JSII_SILENCE_SUPPORT_WARNING', '1');
+project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
+project.tasks.addEnvironment('CDK8S_CHECK_UPGRADE', 'false');
+project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
+
+// unbash is ESM-only, which neither jsii nor a user's jest can load.
+project.preCompileTask.exec('esbuild unbash --bundle --format=cjs --platform=node --target=node20 --outfile=vendor/unbash.cjs --log-level=warning');
+project.preCompileTask.exec('cp node_modules/unbash/LICENSE vendor/unbash.LICENSE');
+project.gitignore.exclude('/vendor/');
+project.package.addField('files', ['lib', 'vendor', '.jsii', 'API.md']);
+
+// `npm test` is the unit tests alone; .ci/run adds the linter and the real programs.
+project.testTask.reset('jest --ci', { receiveArgs: true });
+project.addTask('test:e2e', { description: 'Run the tests on the real Argo CD', exec: 'bash scripts/run-e2e.sh', receiveArgs: true });
+project.addTask('typecheck', { description: 'Type-check the source', exec: 'tsc --noEmit' });
+
+project.eslint?.addRules({ '@typescript-eslint/no-explicit-any': 'error' });
+project.eslint?.addOverride({ files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } });
+project.eslint?.allowDevDeps('examples/**');
+project.eslint?.allowDevDeps('scripts/**');
+project.eslint?.allowDevDeps('bench/**');
+project.gitignore.exclude('/examples/*/dist/');
+
+project.synth();

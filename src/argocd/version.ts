@@ -1,0 +1,82 @@
+/** The first release with each behaviour. */
+export const FEATURES = {
+  tarExclusions: '2.4.4',
+  applicationsInAnyNamespace: '2.5.0',
+  goTemplate: '2.5.0',
+  selectByName: '2.6.0',
+  optionalDiscovery: '2.6.0',
+  parameters: '2.6.0',
+  multipleSources: '2.6.0',
+  preserveFileMode: '2.7.0',
+  legacyPluginsRemoved: '2.8.0',
+  filesArriveNotExecutable: '2.8.0',
+  shortRevision: '2.9.0',
+  templatePatch: '2.10.0',
+  appVariablesInFirstDiscovery: '2.11.0',
+  grpcSizeOnSocket: '2.12.0',
+  noTarballWithoutDiscovery: '2.13.0',
+  globCharacterClasses: '2.13.0',
+  sidecarLogLevelVariable: '2.13.0',
+  provideGitCreds: '2.14.0',
+  streamGeneratePaths: '2.14.0',
+  shortRevision8: '2.14.0',
+  resourcePruneConfirm: '2.14.0',
+  sourceHydrator: '2.14.0',
+  emptyVariablesPassed: '3.0.0',
+  projectNameVariable: '3.0.0',
+  ociSources: '3.1.0',
+  automatedEnabled: '3.1.0',
+  drySourcePlugin: '3.3.0',
+  argocdInServerDir: '3.3.0',
+  applicationPruneOptions: '3.4.0',
+  helm4: '3.5.0',
+} as const;
+
+export type Feature = keyof typeof FEATURES;
+
+export const OLDEST_SUPPORTED = '2.5.0';
+export const NEWEST_KNOWN = '3.5.1';
+
+const VERSION = /^v?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?([-+][0-9A-Za-z.+-]+)?$/;
+const ranks = new Map<string, number>();
+
+function rank(major: number, minor: number, patch: number): number {
+  return major * 1e8 + minor * 1e4 + patch;
+}
+
+function rankOf(release: string): number {
+  if (!ranks.has(release)) {
+    const [major, minor, patch = 0] = release.split('.').map(Number);
+    ranks.set(release, rank(major, minor, patch));
+  }
+  return ranks.get(release)!;
+}
+
+/** An Argo CD release. One newer than we know has every feature, like the newest that we do. */
+export class ArgoVersion {
+  /** Reads `3.4.3`, `v3.4.3`, `v3.5.0-rc1` or `3.4`. Without a patch number, the line's last patch is meant. */
+  public static parse(text: string): ArgoVersion | undefined {
+    const match = VERSION.exec(text.trim());
+    if (!match) return undefined;
+    return new ArgoVersion(Number(match[1]), Number(match[2]), match[3] === undefined ? undefined : Number(match[3]), match[4] ?? '');
+  }
+
+  private constructor(
+    public readonly major: number,
+    public readonly minor: number,
+    public readonly patch: number | undefined,
+    private readonly suffix: string,
+  ) {}
+
+  public atLeast(release: string): boolean {
+    return rank(this.major, this.minor, this.patch ?? 9999) >= rankOf(release);
+  }
+
+  public has(feature: Feature): boolean {
+    return this.atLeast(FEATURES[feature]);
+  }
+
+  public toString(): string {
+    return [this.major, this.minor, this.patch].filter((part) => part !== undefined).join('.') + this.suffix;
+  }
+}

@@ -1,0 +1,11 @@
+/** `<prefix><rule id>: <reason>` waives one rule for the object that carries it. */
+export const WAIVER_PREFIX = 'waive.cdk8s-argocd-cmp/';
+
+/** On the repo-server's pod: the Argo CD version that the sidecars were made for. */
+export const VERSION_ANNOTATION = 'cdk8s-argocd-cmp/argocd-version';
+
+/** On the repo-server's pod, `<prefix><container>: <plugin name>` names a plugin whose plugin.yaml is in its image. */
+export const BAKED_PLUGIN_PREFIX = 'plugin.cdk8s-argocd-cmp/';
+
+/** On the repo-server's pod: changes with any plugin's configuration, which rolls the pod. */
+export const CHECKSUM_ANNOTATION = 'checksum/cdk8s-argocd-cmp';

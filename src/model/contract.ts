@@ -1,0 +1,28 @@
+export const CONTRACT_API_VERSION = 'cdk8s-argocd-cmp/v1';
+export const CONTRACT_KIND = 'PluginContract';
+
+/** What a platform team publishes about one Argo CD instance, so that other teams' Applications can be checked. */
+export interface ContractFile {
+  readonly apiVersion: typeof CONTRACT_API_VERSION;
+  readonly kind: typeof CONTRACT_KIND;
+  readonly argocdVersion: string;
+  /** The namespace that Argo CD runs in. */
+  readonly namespace: string;
+  /** Whether the repo-server streams only an Application's `manifest-generate-paths`. */
+  readonly streamsGeneratePaths: boolean;
+  readonly plugins: readonly ContractPlugin[];
+}
+
+/** A plugin.yaml without its commands. */
+export interface ContractPlugin {
+  readonly metadata: { readonly name: string };
+  readonly spec: {
+    readonly version?: string;
+    readonly discover?: unknown;
+    readonly parameters?: unknown;
+    readonly preserveFileMode?: boolean;
+    readonly provideGitCreds?: boolean;
+  };
+  /** Changes whenever the plugin's output may. */
+  readonly digest?: string;
+}

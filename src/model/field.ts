@@ -1,0 +1,103 @@
+export type Key = string | number;
+
+/** One YAML document, one object from a construct, or a YAML text held in a string of either. */
+export interface Document {
+  readonly value: unknown;
+  /** The file, or at synth the construct path. Both use `/`, and nearness in it tells what belongs together. */
+  readonly origin: string;
+  /** The string that holds this document, as a ConfigMap key holds a plugin.yaml. */
+  readonly embeddedIn?: Field;
+  /** Not from the input: what the install form is known to provide. Never the place of a finding. */
+  readonly assumed?: boolean;
+  /** The line in the file of a value, or of the character at `offset` in a string value. Only called for findings. */
+  readonly lineOf?: (path: readonly Key[], offset?: number) => number | undefined;
+  /** At synth, the local checkout of each of an Application's sources, by index. */
+  readonly checkouts?: readonly (string | undefined)[];
+  /** At synth, the Argo CD instance that the object is known to belong to. Any id; equal ids belong together. */
+  readonly instance?: string;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A value that knows where it was written. Reading never throws: a missing or mistyped value is just absent. */
+export class Field {
+  public static of(document: Document): Field {
+    return new Field(document, document.value);
+  }
+
+  protected constructor(
+    public readonly document: Document,
+    public readonly value: unknown,
+    public readonly parent?: Field,
+    public readonly key?: Key,
+  ) {}
+
+  public get exists(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  public get text(): string | undefined {
+    return typeof this.value === 'string' ? this.value : undefined;
+  }
+
+  public get number(): number | undefined {
+    return typeof this.value === 'number' ? this.value : undefined;
+  }
+
+  public get flag(): boolean | undefined {
+    return typeof this.value === 'boolean' ? this.value : undefined;
+  }
+
+  /** The keys that lead here from the root of `document`. */
+  public get path(): Key[] {
+    return this.parent && this.key !== undefined ? [...this.parent.path, this.key] : [];
+  }
+
+  public get(...keys: Key[]): Field {
+    let field: Field = this;
+    for (const key of keys) field = field.child(key);
+    return field;
+  }
+
+  public items(): Field[] {
+    return Array.isArray(this.value) ? this.value.map((_, index) => this.child(index)) : [];
+  }
+
+  public entries(): [string, Field][] {
+    return isRecord(this.value) ? Object.keys(this.value).map((key) => [key, this.child(key)]) : [];
+  }
+
+  protected child(key: Key): Field {
+    const holder = this.value;
+    const present = typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key);
+    return new Field(this.document, present ? (holder as Record<Key, unknown>)[key] : undefined, this, key);
+  }
+}
+
+/** A map or list put together from several places, such as a base and its patches. Each part keeps its own place. */
+export class ComposedField extends Field {
+  /** `place` is where a finding about the whole points. */
+  public static map(place: Field, parts: Iterable<readonly [string, Field]>): Field {
+    const children = new Map<Key, Field>(parts);
+    return new ComposedField(place, Object.fromEntries([...children].map(([key, part]) => [key, part.value])), children);
+  }
+
+  public static list(place: Field, parts: readonly Field[]): Field {
+    return new ComposedField(place, parts.map((part) => part.value), new Map(parts.entries()));
+  }
+
+  /** A value that follows from what was written at `place`. */
+  public static derived(place: Field, value: unknown): Field {
+    return new ComposedField(place, value, new Map());
+  }
+
+  private constructor(place: Field, value: unknown, private readonly children: ReadonlyMap<Key, Field>) {
+    super(place.document, value, place.parent, place.key);
+  }
+
+  protected child(key: Key): Field {
+    return this.children.get(key) ?? super.child(key);
+  }
+}

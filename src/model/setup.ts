@@ -1,0 +1,69 @@
+import { Field } from './field';
+import { FileTree } from '../argocd/file-tree';
+import { ArgoVersion } from '../argocd/version';
+
+/** One Argo CD instance, as far as the input shows it. Readers make these; rules read them. */
+export interface Setup {
+  /** Undefined when neither the user nor the input says. A rule that depends on it then reports "not checked". */
+  readonly version?: ArgoVersion;
+  /** The namespace that Argo CD runs in, if the input says. */
+  readonly namespace?: string;
+  readonly repoServer?: RepoServer;
+  /** The root of a plugin contract, which stands in for a repo-server that another team runs. */
+  readonly contract?: Field;
+  readonly objects: Objects;
+  readonly applications: readonly Application[];
+}
+
+export type InstallForm = 'manifests' | 'patch' | 'helm-values' | 'operator';
+
+export interface RepoServer {
+  readonly form: InstallForm;
+  /** What the user wrote: the Deployment, the (first) patch, the root of the chart's values or the ArgoCD resource. */
+  readonly field: Field;
+  /** The pod template (`metadata`, `spec`) as it would reach the cluster: the form's base with the input laid over it. */
+  readonly template: Field;
+  /** The repo-server's own container within `template`. */
+  readonly mainContainer: Field;
+  /** False when the pod may have containers, volumes or variables that the input does not show. */
+  readonly complete: boolean;
+  /** The platform assigns the pod's uid. */
+  readonly openShift: boolean;
+}
+
+/**
+ * The other objects of a set-up: those written out, and those that its form makes
+ * (`configMapGenerator`, `extraObjects`, `configs.cmp`, `configs.cm`, `configs.params`, `repoServer.rbac`).
+ * A ConfigManagementPlugin that stands as a document of its own is among them.
+ */
+export interface Objects {
+  ofKind(kind: string): readonly Field[];
+  /** Looks in Argo CD's namespace, and among objects with none. */
+  find(kind: string, name: string): Field | undefined;
+}
+
+/** An Application, or the template of an ApplicationSet. */
+export interface Application {
+  /** The whole Application or ApplicationSet. */
+  readonly field: Field;
+  /** The Application's `metadata` and `spec`; for an ApplicationSet, its template's. */
+  readonly metadata: Field;
+  readonly spec: Field;
+  readonly name: string;
+  readonly namespace?: string;
+  /** From an ApplicationSet: any string may hold `{{ }}`. */
+  readonly templated: boolean;
+  /** A generator's template or a `templatePatch` may replace what the sources say. */
+  readonly overridable: boolean;
+  /** The sources that count: the hydrator's, else `sources`, else `source`. */
+  readonly sources: readonly Source[];
+}
+
+export interface Source {
+  readonly application: Application;
+  /** The source as written: `repoURL`, `path`, `chart`, `plugin` and so on. */
+  readonly field: Field;
+  readonly role: 'source' | 'sources' | 'drySource';
+  /** The source's repository, when the user supplied a copy of it. */
+  readonly checkout?: FileTree;
+}

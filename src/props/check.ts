@@ -1,0 +1,62 @@
+import { closest, distance } from 'fastest-levenshtein';
+import * as v from 'valibot';
+import { isRecord } from '../model/field';
+
+type Entries<T> = { readonly [K in keyof Required<T>]: v.GenericSchema };
+type Class = { readonly name: string; readonly prototype: object };
+
+export const text = v.string();
+export const nonEmptyText = v.pipe(v.string(), v.nonEmpty('must not be empty'));
+export const plainObject = v.custom(isRecord, 'must be an object');
+
+export function list(item: v.GenericSchema): v.GenericSchema {
+  return v.array(item);
+}
+
+export function record(value: v.GenericSchema, key: v.GenericSchema<string, string> = text): v.GenericSchema {
+  return v.pipe(plainObject, v.record(key, value));
+}
+
+export function matching(pattern: RegExp, expectation: string): v.GenericSchema<string, string> {
+  return v.pipe(v.string(), v.regex(pattern, `must be ${expectation}`));
+}
+
+/** `example` shows how to make one. The class is passed lazily, so that a module can name its own. */
+export function instanceOf(type: () => Class, example: string): v.GenericSchema {
+  return v.custom((value) => Object.prototype.isPrototypeOf.call(type().prototype, value as object), () => `must be a ${type().name}, such as ${example}`);
+}
+
+/** The schema of a props interface. The compiler keeps its keys in step with `T`. */
+export function struct<T>(entries: Entries<T>): v.GenericSchema {
+  const known = Object.keys(entries);
+  const message = (issue: v.StrictObjectIssue): string => {
+    if (issue.expected === 'Object') return 'must be an object';
+    if (issue.expected !== 'never') return 'is required';
+    const given = String(issue.input);
+    const nearest = closest(given, known);
+    const near = distance(given.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, given.length / 3);
+    return `is not a known prop; ${near ? `did you mean "${nearest}"?` : `the props are ${known.join(', ')}`}`;
+  };
+  return v.strictObject(entries as v.ObjectEntries, message);
+}
+
+function describe(issue: v.BaseIssue<unknown>): string {
+  const name = v.getDotPath(issue) ?? 'props';
+  if (issue.type === 'strict_object') return `${name} ${issue.message}`;
+  if (issue.input === undefined) return `${name} is required`;
+  const expectation = issue.message.startsWith('Invalid ') ? `must be ${issue.expected?.replace(/^(string|number|boolean)$/, 'a $1').replace(/^Array$/, 'an array')}` : issue.message;
+  return `${name} ${expectation}, but is ${issue.received}`;
+}
+
+/** Throws one error that names every wrong prop, since plain JavaScript has no compiler to do so. */
+export function checkProps(where: string, schema: v.GenericSchema, props: unknown): void {
+  const { issues } = v.safeParse(schema, props);
+  if (issues) throw new UsageError(where, issues.map(describe).join('\n  '));
+}
+
+/** A mistake in the user's program. The message says it all, so the stack holds only the user's own frames. */
+export class UsageError extends Error {
+  constructor(where: string, problem: string) {
+    super(`${where}: ${problem}`);
+  }
+}
