@@ -9,3 +9,6 @@ export const BAKED_PLUGIN_PREFIX = 'plugin.cdk8s-argocd-cmp/';
 
 /** On the repo-server's pod: changes with any plugin's configuration, which rolls the pod. */
 export const CHECKSUM_ANNOTATION = 'checksum/cdk8s-argocd-cmp';
+
+/** On an Application: the plugin meant for each source, by index and separated by commas; empty for a source with none. */
+export const INTENDED_PLUGIN_ANNOTATION = 'cdk8s-argocd-cmp/plugin';
