@@ -1,0 +1,93 @@
+import { runDiscoveryCommand } from './discovery-command';
+import { perKey } from './per-source';
+import { settingsOf } from './repo-server-settings';
+import { AppFiles, specOf } from './source-spec';
+import { environmentOf } from './source-variables';
+import { FileTree } from '../argocd/file-tree';
+import { goGlob } from '../argocd/go-glob';
+import { discoveryStream, streamedTree } from '../argocd/streaming';
+import { Phase } from '../argocd/variables';
+import { ArgoVersion } from '../argocd/version';
+import { isPredictableZglob, zglob } from '../argocd/zglob';
+import { memoize } from '../model/memo';
+import { DiscoveryRule, Plugin } from '../model/plugin';
+import { Setup, Source } from '../model/setup';
+
+/** What a plugin says when it is asked whether it supports a source. */
+export interface Verdict {
+  readonly result: 'match' | 'no-match' | 'no-rule' | 'undecided';
+  /** A clause that can follow the plugin's name, such as `fileName "Chart.yaml" matches apps/web/Chart.yaml`. */
+  readonly reason: string;
+}
+
+/** The value of a variable for a discovery command: `null` when it is unset, undefined when that is not known. */
+export type LookUp = (name: string) => string | null | undefined;
+
+const NO_RULE: Verdict = { result: 'no-rule', reason: 'it has no discovery rule' };
+const BAKED: Verdict = { result: 'undecided', reason: 'its plugin.yaml is in its image' };
+const NO_FILES: Verdict = { result: 'undecided', reason: 'its discovery rule needs the source\'s files' };
+const ARGO_VARIABLE = /^(ARGOCD_APP_|ARGOCD_ENV_|PARAM_|KUBE_)/;
+
+/** Verdicts that no variable played a part in, which therefore hold for every source in the directory. */
+const sharedVerdicts = memoize((_setup: Setup) => memoize((_plugin: Plugin) => perKey((_tree: object): { verdict?: Verdict } => ({}))));
+
+/** Settles a plugin's discovery for a source without running anything. */
+export function askPlugin(plugin: Plugin, source: Source, setup: Setup, phase: Phase): Verdict {
+  if (plugin.origin === 'baked') return BAKED;
+  if (!plugin.discovery) return NO_RULE;
+  const { files } = specOf(source, setup);
+  const shared = sharedVerdicts(setup)(plugin)(files?.tree ?? NO_FILES, files?.directory ?? '');
+  if (shared.verdict) return shared.verdict;
+
+  let readVariable = false;
+  const lookUp = discoveryVariables(plugin, source, setup, phase);
+  const verdict = applyRule(plugin.discovery, files && filesForDiscovery(files, setup), setup.version, (name) => {
+    readVariable = true;
+    return lookUp(name);
+  });
+  if (!readVariable) shared.verdict = verdict;
+  return verdict;
+}
+
+/** The sidecar's copy during discovery, and where in it the rule is applied. */
+export function filesForDiscovery({ tree, directory }: AppFiles, setup: Setup): AppFiles {
+  const stream = discoveryStream(directory, setup.version);
+  return { tree: streamedFrom(setup)(tree, stream.root), directory: stream.directory };
+}
+
+/** A checkout as it reaches a sidecar, by the root of the stream. */
+export const streamedFrom = memoize((setup: Setup) => {
+  const patterns = settingsOf(setup).exclusions.map(({ pattern }) => pattern);
+  return perKey((tree: FileTree, root) => streamedTree(tree, root, patterns));
+});
+
+export function discoveryVariables(plugin: Plugin, source: Source, setup: Setup, phase: Phase): LookUp {
+  return (name) => {
+    const environment = environmentOf(source, setup, phase);
+    if (environment.has(name)) return environment.get(name);
+    const own = plugin.sidecar?.variable(name);
+    if (own?.set === 'yes') return own.value;
+    // The image may set any variable, but hardly one of Argo CD's.
+    return ARGO_VARIABLE.test(name) && !source.application.overridable ? null : undefined;
+  };
+}
+
+export function applyRule(rule: DiscoveryRule, files: AppFiles | undefined, version: ArgoVersion | undefined, lookUp: LookUp): Verdict {
+  if (rule.kind === 'command') return runDiscoveryCommand(rule.command, files, lookUp);
+  if (!files) return NO_FILES;
+  const { tree, directory } = files;
+  const name = describeRule(rule);
+  if (rule.kind === 'glob' && !isPredictableZglob(rule.pattern)) {
+    return { result: 'undecided', reason: `${name} uses syntax whose outcome is not known` };
+  }
+  if (rule.kind === 'glob' && !version && rule.pattern.includes('[')) {
+    return { result: 'undecided', reason: `${name} depends on the Argo CD version` };
+  }
+  const found = rule.kind === 'glob' ? zglob(tree, directory, rule.pattern, version) : goGlob(tree, directory, rule.pattern);
+  return found === undefined ? { result: 'no-match', reason: `${name} matches nothing` } : { result: 'match', reason: `${name} matches ${found}` };
+}
+
+export function describeRule(rule: DiscoveryRule): string {
+  if (rule.kind === 'command') return `find.command ${JSON.stringify(rule.command.argv.map((word) => word.value))}`;
+  return `${rule.kind === 'glob' ? 'find.glob' : 'fileName'} ${JSON.stringify(rule.pattern)}`;
+}

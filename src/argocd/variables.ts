@@ -1,0 +1,154 @@
+import { ArgoVersion, Feature } from './version';
+
+export const ENV_PREFIX = 'ARGOCD_ENV_';
+export const PARAMETER_PREFIX = 'PARAM_';
+export const PARAMETERS_VARIABLE = 'ARGOCD_APP_PARAMETERS';
+
+export interface EnvEntry {
+  readonly name: string;
+  readonly value: string;
+}
+
+export interface ParameterValue {
+  readonly name: string;
+  readonly string?: string;
+  readonly array?: readonly string[];
+  readonly map?: Readonly<Record<string, string>>;
+}
+
+/** What Argo CD knows when it renders a source. Leave out what you cannot know. */
+export interface Build {
+  /** See `instanceName`. */
+  readonly appName?: string;
+  readonly destinationNamespace?: string;
+  readonly project?: string;
+  readonly revision?: string;
+  readonly repoUrl?: string;
+  readonly path?: string;
+  readonly targetRevision?: string;
+  /** As the plugin gets it, such as `1.31`. */
+  readonly kubeVersion?: string;
+  readonly apiVersions?: readonly string[];
+  /** Undefined when the source has no plugin block. */
+  readonly plugin?: { readonly env: readonly EnvEntry[]; readonly parameters: readonly ParameterValue[] };
+}
+
+/**
+ * - `detect`: the first discovery pass, for a source with no tool block.
+ * - `generate`: init, generate, and every other discovery pass.
+ * - `parameters`: the command that announces dynamic parameters.
+ */
+export type Phase = 'detect' | 'generate' | 'parameters';
+
+/** The value is undefined where the `Build` does not give it. */
+export type Environment = ReadonlyMap<string, string | undefined>;
+
+interface BuildVariable {
+  readonly name: string;
+  readonly since?: Feature;
+  readonly phases: readonly Phase[];
+  readonly valueIn: (build: Build) => string | undefined;
+}
+
+const ALWAYS: readonly Phase[] = ['detect', 'generate', 'parameters'];
+const RENDERING: readonly Phase[] = ['detect', 'generate'];
+
+/** The variables that Argo CD sets by itself, which are also all that a `plugin.env` value can refer to. */
+export const BUILD_VARIABLES: readonly BuildVariable[] = [
+  { name: 'ARGOCD_APP_NAME', phases: ALWAYS, valueIn: (build) => build.appName },
+  { name: 'ARGOCD_APP_NAMESPACE', phases: RENDERING, valueIn: (build) => build.destinationNamespace },
+  { name: 'ARGOCD_APP_PROJECT_NAME', since: 'projectNameVariable', phases: RENDERING, valueIn: (build) => build.project },
+  { name: 'ARGOCD_APP_REVISION', phases: RENDERING, valueIn: (build) => build.revision },
+  { name: 'ARGOCD_APP_REVISION_SHORT', since: 'shortRevision', phases: RENDERING, valueIn: (build) => build.revision?.slice(0, 7) },
+  { name: 'ARGOCD_APP_REVISION_SHORT_8', since: 'shortRevision8', phases: RENDERING, valueIn: (build) => build.revision?.slice(0, 8) },
+  { name: 'ARGOCD_APP_SOURCE_REPO_URL', phases: ALWAYS, valueIn: (build) => build.repoUrl },
+  { name: 'ARGOCD_APP_SOURCE_PATH', phases: ALWAYS, valueIn: (build) => build.path },
+  { name: 'ARGOCD_APP_SOURCE_TARGET_REVISION', phases: ALWAYS, valueIn: (build) => build.targetRevision },
+  { name: 'KUBE_VERSION', phases: ['generate'], valueIn: (build) => build.kubeVersion },
+  { name: 'KUBE_API_VERSIONS', phases: ['generate'], valueIn: (build) => build.apiVersions?.join(',') },
+];
+
+/** The variables that Argo CD lays over the sidecar's own. An unknown version is taken as the newest. */
+export function buildEnvironment(build: Build, version: ArgoVersion | undefined, phase: Phase = 'generate'): Environment {
+  const has = (feature: Feature | undefined): boolean => feature === undefined || (version?.has(feature) ?? true);
+  if (phase === 'detect' && !has('appVariablesInFirstDiscovery')) return new Map();
+
+  const own = new Map(BUILD_VARIABLES
+    .filter((variable) => has(variable.since) && variable.phases.includes(phase))
+    .map((variable) => [variable.name, variable.valueIn(build)]));
+  const all = [...own];
+  if (build.plugin && phase !== 'detect') {
+    const { env, parameters } = build.plugin;
+    for (const entry of env) all.push([ENV_PREFIX + entry.name, substitute(entry.value, own)]);
+    if (has('parameters')) all.push([PARAMETERS_VARIABLE, parametersJson(parameters)], ...parameters.flatMap(parameterVariables));
+  }
+  return new Map(has('emptyVariablesPassed') ? all : all.filter(([, value]) => value !== ''));
+}
+
+/** The name that the repo-server knows an Application by. */
+export function instanceName(name: string, namespace: string | undefined, argocdNamespace: string | undefined): string {
+  return namespace && argocdNamespace && namespace !== argocdNamespace ? `${namespace}_${name}` : name;
+}
+
+/** `PARAM_<NAME>`, or with a map key or array index `PARAM_<NAME>_<KEY>`. */
+export function parameterVariable(name: string, key?: string | number): string {
+  // Character by character, because Go never turns one into several, as JavaScript does with ß.
+  const escaped = [...(key === undefined ? name : `${name}_${key}`)].map((character) => character.toUpperCase());
+  return PARAMETER_PREFIX + escaped.map((upper) => (/^[A-Z0-9_]$/.test(upper) ? upper : '_')).join('');
+}
+
+export function parameterVariables({ name, string, map, array }: ParameterValue): [name: string, value: string][] {
+  const members = [...Object.entries(map ?? {}), ...(array ?? []).entries()];
+  const variables = members.map(([key, value]): [string, string] => [parameterVariable(name, key), value]);
+  return string === undefined ? variables : [[parameterVariable(name), string], ...variables];
+}
+
+/** A piece of a `plugin.env` value that Argo CD replaces. */
+export interface Reference {
+  readonly text: string;
+  /** `$` for the escape `$$`; empty for broken syntax, which is dropped. */
+  readonly name: string;
+  readonly offset: number;
+}
+
+/** Where Go's `os.Expand` replaces text. */
+export function referencesIn(value: string): Reference[] {
+  const references: Reference[] = [];
+  const lastBrace = value.lastIndexOf('}');
+  const pattern = /\$(?:(\{)|([*#$@!?0-9-]|\w+))/g;
+  for (let match = pattern.exec(value); match; match = pattern.exec(value)) {
+    let name = match[2] ?? '';
+    if (match[1] && lastBrace > match.index) {
+      pattern.lastIndex = value.indexOf('}', match.index) + 1;
+      name = value.slice(match.index + 2, pattern.lastIndex - 1);
+    }
+    references.push({ text: value.slice(match.index, pattern.lastIndex), name, offset: match.index });
+  }
+  return references;
+}
+
+/** What Argo CD makes of a `plugin.env` value. Undefined if it refers to a variable whose value is. */
+export function substitute(value: string, variables: Environment): string | undefined {
+  let result = '';
+  let copied = 0;
+  for (const { text, name, offset } of referencesIn(value)) {
+    if (variables.has(name) && variables.get(name) === undefined) return undefined;
+    result += value.slice(copied, offset) + (name === '$' ? '$' : variables.get(name) ?? '');
+    copied = offset + text.length;
+  }
+  return result + value.slice(copied);
+}
+
+/** As Go writes JSON: keys sorted, HTML characters escaped. */
+function parametersJson(parameters: readonly ParameterValue[]): string {
+  const sorted = (record: object): [string, unknown][] => Object.entries(record)
+    .filter(([, value]) => value !== undefined)
+    .sort(([left], [right]) => Buffer.compare(Buffer.from(left), Buffer.from(right)));
+  const write = (value: unknown): string => {
+    if (Array.isArray(value)) return `[${value.map(write).join(',')}]`;
+    if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+    return `{${sorted(value).map(([key, member]) => `${write(key)}:${write(member)}`).join(',')}}`;
+  };
+  return write(parameters.length > 0 ? parameters : null)
+    .replace(/[<>&\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
