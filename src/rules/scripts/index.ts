@@ -1,0 +1,3 @@
+import { Rule } from '../rule';
+
+export const SCRIPT_RULES: readonly Rule[] = [];

@@ -1,0 +1,62 @@
+import { Assignment, Flow, Host, Invocation, Place, Script, Shell, Substitution, VariableUse, Word } from './account';
+import { Node } from './parse';
+import { Binding, Origin, Scope } from './scope';
+
+export type Draft<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** What one analysis has gathered so far. */
+export interface Gathered {
+  readonly invocations: Invocation[];
+  readonly uses: Draft<VariableUse>[];
+  readonly assignments: Assignment[];
+  readonly scripts: Script[];
+  /** How many more nodes may be visited, and how many more characters parsed. */
+  steps: number;
+  characters: number;
+  complete: boolean;
+}
+
+/** Where the walk is. */
+export interface Context {
+  readonly host: Host;
+  readonly gathered: Gathered;
+  /** The walker, handed down because words hold commands and commands hold words. */
+  readonly walk: (node: Node, context: Context) => Flow;
+  readonly scope: Scope;
+  readonly origin: Origin;
+  readonly shell?: Shell;
+  readonly parent?: Invocation;
+  readonly conditional: boolean;
+  readonly repeated: boolean;
+  readonly tested: boolean;
+  readonly depth: number;
+  /** Collects the substitutions of the command being expanded. */
+  readonly substitutions: Substitution[];
+  /** Collects, for the function being run, what its local variables hide. */
+  readonly hidden?: Map<string, Binding | undefined>;
+}
+
+export function placeOf(node: { readonly pos: number }, { origin }: Context): Place {
+  return origin.exact ? { at: origin.place.at, offset: (origin.place.offset ?? 0) + node.pos } : origin.place;
+}
+
+export function textOf(node: { readonly pos: number; readonly end: number }, { origin }: Context): string {
+  return origin.text.slice(node.pos, node.end);
+}
+
+export function isConditional(context: Context): boolean {
+  return context.conditional || context.scope.mayHaveLeft.length > 0;
+}
+
+/** Sets a variable, or with no words unsets it, and records that. */
+export function assign(name: string, place: Place, binding: Binding, context: Context): void {
+  const { scope } = context;
+  const exported = binding.exported ?? (scope.options.allexport || scope.variables.get(name)?.exported || isAlwaysInEnvironment(name));
+  const value: Word | undefined = binding.words[0];
+  scope.bind(name, { ...binding, exported });
+  context.gathered.assignments.push({ name, place, value, exported, conditional: isConditional(context), options: scope.options });
+}
+
+function isAlwaysInEnvironment(name: string): boolean {
+  return name === 'PATH' || name === 'HOME';
+}

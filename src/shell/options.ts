@@ -1,0 +1,38 @@
+import { ShellOptions, Word } from './account';
+
+const BY_LETTER = new Map<string, keyof ShellOptions>([['e', 'errexit'], ['u', 'nounset'], ['x', 'xtrace'], ['f', 'noglob'], ['a', 'allexport']]);
+const BY_NAME = new Map<string, keyof ShellOptions>([
+  ...[...BY_LETTER.values()].map((name) => [name, name] as const),
+  ['pipefail', 'pipefail'], ['inherit_errexit', 'inheritErrexit'], ['posix', 'inheritErrexit'],
+]);
+
+export interface ShellArguments {
+  readonly options: ShellOptions;
+  /** Every single-letter flag that was switched on, `c` among them. */
+  readonly letters: string;
+  /** What follows the flags; undefined when nothing does, not even `--`. */
+  readonly operands?: readonly Word[];
+}
+
+export function withOption(options: ShellOptions, name: string | undefined, on: boolean): ShellOptions {
+  const key = BY_NAME.get(name ?? '');
+  return key ? { ...options, [key]: on } : options;
+}
+
+/** Reads the flags of a shell or of `set`. */
+export function readShellArguments(args: readonly Word[], initial: ShellOptions): ShellArguments {
+  let options = initial;
+  let letters = '';
+  for (let index = 0; index < args.length; index++) {
+    const flag = args[index].value ?? '';
+    if (flag === '--' || flag === '-') return { options, letters, operands: args.slice(index + 1) };
+    if (!/^([-+][A-Za-z]+|--[a-z-]+)$/.test(flag)) return { options, letters, operands: args.slice(index) };
+    const on = flag.startsWith('-');
+    if (flag.startsWith('--')) options = withOption(options, flag.slice(2), true);
+    for (const letter of flag.startsWith('--') ? '' : flag.slice(1)) {
+      options = withOption(options, letter === 'o' || letter === 'O' ? args[++index]?.value : BY_LETTER.get(letter), on);
+      if (on) letters += letter;
+    }
+  }
+  return { options, letters };
+}

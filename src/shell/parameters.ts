@@ -1,0 +1,101 @@
+import { Part, VariableUse, Word } from './account';
+import { assign, Context, isConditional, placeOf, textOf } from './context';
+import { NodeOf } from './parse';
+import { POSITIONAL } from './scope';
+import { makeWord, text, unknown } from './word';
+
+export type Parameter = NodeOf<'SimpleExpansion' | 'ParameterExpansion'>;
+type Expander = (node: NodeOf<'Word'>, context: Context) => Word;
+
+const VARIABLE_NAME = /^(?!_+$)[A-Za-z_]\w*$/;
+
+function nameOf(node: Parameter): string {
+  return node.type === 'SimpleExpansion' ? node.text.slice(1) : node.parameter;
+}
+
+/** The words of `$@`, `${array[@]}` or a known `$1`, each with the place where it was first written. */
+export function listOf(node: Parameter, context: Context): readonly Word[] | undefined {
+  const name = nameOf(node);
+  const braced = node.type === 'ParameterExpansion' ? node : undefined;
+  const isList = name === POSITIONAL || braced?.index?.text === '@';
+  // `${a[@]+"${a[@]}"}` is how an empty array is expanded under `set -u` on old shells.
+  const plain = !braced?.prefix && (!braced?.operation || (isList && braced.operation.operator === '+'));
+  if (isList && plain) return context.scope.variables.get(name)?.words ?? [unknownWords(node, context)];
+  if (isList) return [unknownWords(node, context)];
+  const word = plain && /^[1-9]$/.test(name) ? positional(Number(name), context) : undefined;
+  return word && context.origin.text[node.pos - 1] === '"' ? [word] : undefined;
+}
+
+function unknownWords(node: Parameter, context: Context): Word {
+  const from = context.scope.variables.get(nameOf(node))?.words.flatMap((word) => word.parts);
+  return makeWord(placeOf(node, context), textOf(node, context), [unknown(from)], { splits: true });
+}
+
+function positional(position: number, context: Context): Word | undefined {
+  const words = context.scope.variables.get(POSITIONAL)?.words.slice(0, position);
+  return words?.some((word) => word.splits || word.glob || word.optional) ? undefined : words?.[position - 1];
+}
+
+function valueOf(name: string, context: Context): readonly Part[] {
+  const binding = context.scope.variables.get(name);
+  if (/^[1-9]$/.test(name)) return positional(Number(name), context)?.parts ?? [unknown()];
+  if (binding?.array) return [unknown(binding.words.flatMap((word) => word.parts))];
+  if (binding) return binding.words[0]?.parts ?? [];
+  if (!VARIABLE_NAME.test(name)) return name === '?' ? [{ kind: 'variable', name }] : [unknown()];
+  const value = context.scope.afterUnknownCode ? undefined : context.host.variable(name);
+  return [value === undefined ? { kind: 'variable', name } : text(value)];
+}
+
+function originOf(name: string, { scope }: Context): VariableUse['origin'] {
+  const binding = scope.variables.get(name);
+  if (binding) return binding.partial ? 'either' : 'script';
+  return scope.afterUnknownCode ? 'either' : 'environment';
+}
+
+/** The value of `$name` or `${name...}`. Records the use. */
+export function expandParameter(node: Parameter, splits: boolean, context: Context, expand: Expander): readonly Part[] {
+  const name = nameOf(node);
+  const braced = node.type === 'ParameterExpansion' ? node : undefined;
+  const origin = originOf(name, context);
+  const value = valueOf(name, context);
+  const parts = braced ? applyOperation(braced, value, context, expand) : value;
+  // `${!PREFIX@}` lists names, and `${var.x}` is Terraform's.
+  if (VARIABLE_NAME.test(name) && braced?.operation?.type !== 'Names' && braced?.operation?.type !== 'Unknown') {
+    context.gathered.uses.push({
+      name,
+      place: placeOf(node, context),
+      origin,
+      operator: braced?.operation?.operator,
+      splits,
+      parts,
+      tested: context.tested,
+      nounset: context.scope.options.nounset,
+      conditional: isConditional(context),
+    });
+  }
+  return parts;
+}
+
+function applyOperation(node: NodeOf<'ParameterExpansion'>, value: readonly Part[], context: Context, expand: Expander): readonly Part[] {
+  const { operation } = node;
+  if (node.prefix) return [unknown()];
+  if (!operation) return value;
+  if (operation.type !== 'Default') return [value.every((part) => part.kind === 'text') ? unknown() : unknown(value)];
+  if (operation.operator.endsWith('?')) return value;
+
+  const operand = expand(operation.operand, { ...context, conditional: true });
+  if (operation.operator.endsWith('+')) return [unknown(operand.parts.filter((part) => part.kind === 'text'))];
+  const parts = withFallback(value, operand, operation.operator.startsWith(':'));
+  if (operation.operator.endsWith('=')) {
+    const place = placeOf(node, context);
+    assign(node.parameter, place, { words: [makeWord(place, node.text, parts)] }, context);
+  }
+  return parts;
+}
+
+function withFallback(value: readonly Part[], fallback: Word, whenEmpty: boolean): readonly Part[] {
+  if (value.some((part) => part.kind === 'text' && part.value !== '')) return value;
+  if (value.every((part) => part.kind === 'text')) return whenEmpty ? fallback.parts : [unknown(fallback.parts)];
+  const [first] = value;
+  return value.length === 1 && first.kind === 'variable' ? [{ ...first, fallback }] : [unknown([...value, ...fallback.parts])];
+}

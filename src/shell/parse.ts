@@ -1,0 +1,32 @@
+import type * as Unbash from 'unbash' with { 'resolution-mode': 'import' };
+
+export type Node = Unbash.SyntaxNode;
+export type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
+export type WordPart = Unbash.WordPart;
+export type Redirection = Unbash.Redirection;
+
+// What Helm, policy templates and argocd-vault-plugin replace before any shell sees the text.
+const FOREIGN_PLACEHOLDER = /\{\{[^\n]{0,300}?\}\}|<path:[^\s<>]{1,300}>/g;
+
+let loaded: typeof Unbash | undefined;
+
+function unbash(): typeof Unbash {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return loaded ??= require('../../vendor/unbash.cjs') as typeof Unbash;
+}
+
+/** Parses as bash. A foreign placeholder becomes `${___}` of the same length, which stands for an unknown value. */
+export function parseScript(text: string): NodeOf<'Script'> {
+  return unbash().parse(text.replace(FOREIGN_PLACEHOLDER, (match) => `\${${'_'.repeat(match.length - 3)}}`));
+}
+
+export function hasForeignPlaceholder(text: string): boolean {
+  return text.search(FOREIGN_PLACEHOLDER) >= 0;
+}
+
+/** Every node, parents first. It does not recurse, so depth costs no stack. */
+export function nodesOf(root: Node): Node[] {
+  const nodes = [root];
+  for (const node of nodes) unbash().forEachChild(node, (child) => nodes.push(child));
+  return nodes;
+}

@@ -1,0 +1,40 @@
+import { Remark, Script } from './account';
+import { Context, placeOf } from './context';
+import { Node, NodeOf, nodesOf } from './parse';
+
+/** The syntax errors and bashisms of one script, whether or not the code that holds them is reached. */
+export function remarksOn(tree: NodeOf<'Script'>, context: Context): Pick<Script, 'syntaxErrors' | 'bashisms'> {
+  const syntaxErrors: Remark[] = [];
+  const bashisms: Remark[] = [];
+  for (const node of nodesOf(tree)) {
+    const errors = node.type === 'Script' ? node.errors ?? [] : [];
+    for (const error of errors) syntaxErrors.push({ place: placeOf(error, context), text: error.message });
+    const text = context.shell?.name === 'bash' ? undefined : bashismIn(node);
+    if (text) bashisms.push({ place: placeOf(node, context), text });
+  }
+  return { syntaxErrors, bashisms: bashisms.sort((one, other) => (one.place.offset ?? 0) - (other.place.offset ?? 0)) };
+}
+
+function bashismIn(node: Node): string | undefined {
+  switch (node.type) {
+    case 'TestCommand': return '[[ ... ]]';
+    case 'ArithmeticCommand': return '(( ... ))';
+    case 'ArithmeticFor': return 'for (( ... ))';
+    case 'Select': return 'select';
+    case 'ArrayValue': return 'an array';
+    case 'HereString': return '<<<';
+    case 'ProcessSubstitution': return `${node.operator}(...)`;
+    case 'ExtendedGlob':
+    case 'BraceExpansion': return node.text;
+    case 'Function': return node.name.pos > node.pos ? 'the keyword "function"' : undefined;
+    case 'Assignment': return node.append ? `${node.name}+=` : node.index && 'an array';
+    case 'Pipeline': return node.operators.find((operator) => operator === '|&');
+    case 'Redirect': return node.operator.startsWith('&') ? node.operator : undefined;
+    case 'CaseItem': return node.terminator?.endsWith('&') ? node.terminator : undefined;
+    case 'ParameterExpansion': {
+      const posix = ['Default', 'Remove', 'Unknown'].includes(node.operation?.type ?? 'Default');
+      return !posix || node.index || node.prefix === '!' ? node.text : undefined;
+    }
+    default: return undefined;
+  }
+}

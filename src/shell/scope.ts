@@ -1,0 +1,101 @@
+import { ShellOptions, Stream, Word } from './account';
+import { Node } from './parse';
+import { makeWord, unknown } from './word';
+
+export const NO_OPTIONS: ShellOptions = {
+  errexit: false, nounset: false, pipefail: false, xtrace: false, noglob: false, allexport: false, inheritErrexit: false,
+};
+
+/** The key under which the positional parameters are kept, as an array. */
+export const POSITIONAL = '@';
+export const MAX_WORDS = 512;
+
+export interface Binding {
+  /** One word for a scalar, none after `unset`. */
+  readonly words: readonly Word[];
+  readonly array?: boolean;
+  readonly exported?: boolean;
+  /** Assigned on some paths only. */
+  readonly partial?: boolean;
+}
+
+/** Where the text of a node is. */
+export interface Origin {
+  readonly place: Word['place'];
+  readonly text: string;
+  /** False when positions in the text do not map to the field, so that everything is reported at `place`. */
+  readonly exact: boolean;
+}
+
+/** The state of one shell process. Its maps are replaced, never changed, so a copy is cheap. */
+export class Scope {
+  public variables: ReadonlyMap<string, Binding> = new Map();
+  public functions: ReadonlyMap<string, { readonly body: Node; readonly origin: Origin }> = new Map();
+  public streams: ReadonlyMap<number, Stream> = new Map<number, Stream>([[0, { kind: 'null' }], [1, { kind: 'stdout' }], [2, { kind: 'stderr' }]]);
+  public options = NO_OPTIONS;
+  public cwd?: string = '.';
+  public afterUnknownCode = false;
+  /** Has surely exited. */
+  public ended = false;
+  /** What it may have left early and successfully, which makes the rest of that conditional. */
+  public mayHaveLeft: readonly ('loop' | 'function' | 'shell')[] = [];
+
+  public fork(): Scope {
+    return Object.assign(new Scope(), this);
+  }
+
+  public bind(name: string, binding: Binding | undefined): void {
+    const variables = new Map(this.variables);
+    if (binding) variables.set(name, binding);
+    else variables.delete(name);
+    this.variables = variables;
+  }
+
+  public stream(descriptor: number): Stream {
+    return this.streams.get(descriptor) ?? { kind: 'unknown' };
+  }
+
+  public connect(descriptor: number, stream: Stream): void {
+    this.streams = new Map(this.streams).set(descriptor, stream);
+  }
+
+  /** Becomes what holds after exactly one of the branches has run. */
+  public join(branches: readonly Scope[]): void {
+    const live = branches.filter((branch) => !branch.ended);
+    const left = [...new Set(branches.flatMap((branch) => branch.mayHaveLeft))];
+    Object.assign(this, live.length > 0 ? live.reduce(merge) : { ended: true }, { mayHaveLeft: left });
+  }
+}
+
+function merge(one: Scope, other: Scope): Scope {
+  const merged = one.fork();
+  if (one.variables !== other.variables) {
+    const names = new Set([...one.variables.keys(), ...other.variables.keys()]);
+    merged.variables = new Map([...names].map((name) => [name, mergeBindings(name, one.variables.get(name), other.variables.get(name))]));
+  }
+  merged.functions = new Map([...one.functions, ...other.functions]);
+  merged.streams = new Map([...one.streams].map(([fd, stream]) => [fd, stream === other.streams.get(fd) ? stream : { kind: 'unknown' }]));
+  merged.cwd = one.cwd === other.cwd ? one.cwd : undefined;
+  merged.afterUnknownCode ||= other.afterUnknownCode;
+  // An option that may or may not be on is taken the way that grounds no finding.
+  merged.options = {
+    ...one.options,
+    errexit: one.options.errexit || other.options.errexit,
+    pipefail: one.options.pipefail || other.options.pipefail,
+    nounset: one.options.nounset && other.options.nounset,
+    xtrace: one.options.xtrace && other.options.xtrace,
+  };
+  return merged;
+}
+
+function mergeBindings(name: string, one: Binding | undefined, other: Binding | undefined): Binding {
+  if (one && one === other) return one;
+  const all = [...new Set([...one?.words ?? [], ...other?.words ?? []])].slice(0, MAX_WORDS);
+  const common = { exported: one?.exported || other?.exported, partial: !one || !other || one.partial || other.partial };
+  if (one?.array || other?.array) {
+    const inBoth = (word: Word): boolean => !!one?.words.includes(word) && !!other?.words.includes(word);
+    return { ...common, array: true, words: all.map((word) => (inBoth(word) ? word : { ...word, optional: true })) };
+  }
+  const from = [...all.flatMap((word) => word.parts), ...(one && other ? [] : [{ kind: 'variable', name } as const])];
+  return { ...common, words: all.slice(0, 1).map((word) => makeWord(word.place, `$${name}`, [unknown(from)])) };
+}
