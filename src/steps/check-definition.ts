@@ -1,0 +1,28 @@
+import * as v from 'valibot';
+import { StepDefinition } from './definition';
+import { Parameter } from '../plugin/parameter';
+import { SIDECAR_OPTIONS } from '../plugin/sidecar-props';
+import { checkProps, flag, instanceOf, list, matching, nonEmptyText, processText, struct, UsageError } from '../props/check';
+
+const script = v.optional(v.pipe(processText, v.regex(/^\s*[^\s#]/m, 'must hold a command')));
+
+const DEFINITION = struct<StepDefinition>({
+  ...SIDECAR_OPTIONS,
+  name: matching(/^[a-z0-9][-a-z0-9]{0,62}$/, 'at most 63 lower-case letters, digits and dashes'),
+  prepare: script,
+  render: script,
+  transform: script,
+  verify: script,
+  parameters: v.optional(list(instanceOf(() => Parameter, "Parameter.string('name')"))),
+  preserveFileMode: flag,
+  provideGitCreds: flag,
+  defaultImage: v.optional(nonEmptyText),
+});
+
+export function checkDefinition(definition: StepDefinition): void {
+  checkProps('Step.custom', DEFINITION, definition);
+  const { name, prepare, render, transform, verify } = definition;
+  if (!prepare && !render && !transform && !verify) {
+    throw new UsageError('Step.custom', `step "${name}" does nothing. Give it a prepare, render, transform or verify script`);
+  }
+}

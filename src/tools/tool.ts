@@ -1,0 +1,168 @@
+import * as v from 'valibot';
+import { Asset, assetsOf } from './assets';
+import { KNOWN_TOOLS } from './known-tools';
+import { httpUrl } from './schemas';
+import { checkProps, matching, nonEmptyText, struct } from '../props/check';
+import { absolutePath } from '../props/kubernetes';
+
+/** One value for each processor architecture. */
+export interface PerArchitecture {
+  /**
+   * For x86-64 nodes.
+   *
+   * @default - none
+   */
+  readonly amd64?: string;
+
+  /**
+   * For 64-bit Arm nodes.
+   *
+   * @default - none
+   */
+  readonly arm64?: string;
+}
+
+/** Pins what a download must be. */
+export interface DigestOptions {
+  /**
+   * The SHA-256 digest of each downloaded file (of the archive, if it is one).
+   *
+   * A digest also detects a release that was replaced together with its checksum file.
+   *
+   * @default - read from the publisher's checksum file when the pod starts
+   */
+  readonly sha256?: PerArchitecture;
+}
+
+/** A program to download. In `url`, `checksumsUrl` and `archivePath`, `{arch}` stands for the node's architecture. */
+export interface DownloadOptions extends DigestOptions {
+  /** The program's name on the sidecar's PATH. */
+  readonly name: string;
+
+  /** The program itself, or a `.tar.gz`, `.tgz`, `.tar.xz`, `.tar.bz2`, `.tar` or `.zip` archive that holds it. */
+  readonly url: string;
+
+  /**
+   * The publisher's checksum file, with `<sha256>  <file name>` lines or one bare digest. Used where `sha256` has no entry.
+   *
+   * @default - none, so `sha256` is required
+   */
+  readonly checksumsUrl?: string;
+
+  /**
+   * The program's path inside the archive.
+   *
+   * @default - `name`
+   */
+  readonly archivePath?: string;
+
+  /**
+   * What the publisher calls each architecture, such as `{ amd64: 'x86_64' }`.
+   *
+   * @default - `amd64` and `arm64`
+   */
+  readonly archNames?: PerArchitecture;
+}
+
+/** A program to copy out of an image. */
+export interface ImageToolOptions {
+  /** The program's name on the sidecar's PATH. */
+  readonly name: string;
+
+  /** The image, with a tag or digest. It must have `cp`, and the program must run without the image's libraries. */
+  readonly image: string;
+
+  /**
+   * The program's absolute path in the image.
+   *
+   * @default - `/usr/local/bin/<name>`
+   */
+  readonly path?: string;
+}
+
+type Source = { readonly assets: readonly Asset[] } | { readonly image: string; readonly path: string };
+
+const perArchitecture = (value: v.GenericSchema): v.GenericSchema =>
+  v.optional(struct<PerArchitecture>({ amd64: v.optional(value), arm64: v.optional(value) }));
+const programName = matching(/^\w[\w.+-]*$/, 'a file name of letters, digits and ._+-');
+const sha256 = perArchitecture(matching(/^[0-9a-f]{64}$/i, '64 hexadecimal digits'));
+
+const DOWNLOAD = struct<DownloadOptions>({
+  name: programName,
+  url: httpUrl,
+  sha256,
+  checksumsUrl: v.optional(httpUrl),
+  archivePath: v.optional(matching(/^[^-]/, 'a path that does not begin with "-"')),
+  archNames: perArchitecture(nonEmptyText),
+});
+const FROM_IMAGE = struct<ImageToolOptions>({ name: programName, image: matching(/^\S+$/, 'an image reference'), path: v.optional(absolutePath) });
+const KNOWN = v.object({
+  version: matching(/^v?\d+\.\d+\.\d+(-[\w.]+)?$/, 'an exact version, such as "1.2.3"'),
+  options: struct<DigestOptions>({ sha256 }),
+});
+
+/** A program for a sidecar's PATH. An init container fetches it, once for all plugins that use it. */
+export class Tool {
+  /** Downloads a program and verifies it. If that fails, the pod does not start. */
+  public static download(options: DownloadOptions): Tool {
+    checkProps('Tool.download', DOWNLOAD, options);
+    return new Tool(options.name, { assets: assetsOf('Tool.download', options) });
+  }
+
+  /** Copies a program out of an image. */
+  public static fromImage(options: ImageToolOptions): Tool {
+    checkProps('Tool.fromImage', FROM_IMAGE, options);
+    return new Tool(options.name, { image: options.image, path: options.path ?? `/usr/local/bin/${options.name}` });
+  }
+
+  /** A release of argocd-vault-plugin. */
+  public static argocdVaultPlugin(version: string, options: DigestOptions = {}): Tool {
+    return Tool.known('Tool.argocdVaultPlugin', 'argocd-vault-plugin', version, options);
+  }
+
+  /** A release of Helm, in place of the image's. */
+  public static helm(version: string, options: DigestOptions = {}): Tool {
+    return Tool.known('Tool.helm', 'helm', version, options);
+  }
+
+  /** A release of helmfile. */
+  public static helmfile(version: string, options: DigestOptions = {}): Tool {
+    return Tool.known('Tool.helmfile', 'helmfile', version, options);
+  }
+
+  /** A release of ksops, the kustomize plugin for sops. */
+  public static ksops(version: string, options: DigestOptions = {}): Tool {
+    return Tool.known('Tool.ksops', 'ksops', version, options);
+  }
+
+  /** A release of kustomize, in place of the image's. */
+  public static kustomize(version: string, options: DigestOptions = {}): Tool {
+    return Tool.known('Tool.kustomize', 'kustomize', version, options);
+  }
+
+  /** A release of sops. */
+  public static sops(version: string, options: DigestOptions = {}): Tool {
+    return Tool.known('Tool.sops', 'sops', version, options);
+  }
+
+  /** A release of Carvel's ytt. */
+  public static ytt(version: string, options: DigestOptions = {}): Tool {
+    return Tool.known('Tool.ytt', 'ytt', version, options);
+  }
+
+  private static known(where: string, name: keyof typeof KNOWN_TOOLS, version: string, options: DigestOptions): Tool {
+    checkProps(where, KNOWN, { version, options });
+    return new Tool(name, { assets: assetsOf(where, { name, ...KNOWN_TOOLS[name](version.replace(/^v/, '')), ...options }) });
+  }
+
+  /** The program's name on the sidecar's PATH. */
+  public readonly name: string;
+
+  /** @internal */
+  public readonly _source: Source;
+
+  private constructor(name: string, source: Source) {
+    this.name = name;
+    this._source = source;
+  }
+}
