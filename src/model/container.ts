@@ -17,15 +17,21 @@ export interface Container {
   /** From the container, the pod or the image. Undefined when unknown or assigned by the platform. */
   readonly uid?: number;
   readonly mounts: readonly Mount[];
+  /** False when it is malformed or only partly shown. What it seems to lack is then `unknown`. */
+  readonly whole: boolean;
 
+  /** A key of `securityContext`, from the container or else from the pod. */
+  security(key: string): Field;
   variable(name: string): Variable;
-  /** What is at an absolute path: from a mount, from what an init container wrote, or from the image. */
+  /** What is at an absolute path once the container has started: from a mount, from what an init container wrote, or from the image. */
   file(path: string): ContainerFile;
   /** Looks a bare name up on the container's PATH. */
   program(name: string): ContainerFile;
   isWritable(path: string): Answer;
   /** The innermost mount that holds an absolute path. */
   mountOf(path: string): Mount | undefined;
+  /** The files known to be in a mount's volume, relative to the volume's root. */
+  filesIn(mount: Mount): readonly string[];
 }
 
 export interface Mount {
@@ -53,4 +59,10 @@ export interface ContainerFile {
   readonly content?: Field;
   /** Undefined for a file of the image. */
   readonly mount?: Mount;
+  /** The permission bits of a file from a ConfigMap or Secret, which root owns. */
+  readonly mode?: number;
+  /** The target of the symbolic link at `path`, if the link leads nowhere in this container. */
+  readonly brokenLink?: string;
+  /** The mount's `subPath` names nothing. That has a rule of its own, so `exists` is `unknown` to all others. */
+  readonly emptySubPath?: boolean;
 }

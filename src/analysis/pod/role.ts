@@ -1,0 +1,19 @@
+import { isWithin } from './paths';
+import { CONFIG_DIR, SERVER_DIR, SOCKET_DIR } from '../../argocd/paths';
+import { Container } from '../../model/container';
+
+export const SERVER_NAME = 'argocd-cmp-server';
+
+/** A sidecar is known by what it starts or by what it mounts, so that one with either missing is still checked. */
+export function roleOf(container: Omit<Container, 'role'>, isInit: boolean): Container['role'] {
+  const runsBeside = !isInit || container.field.get('restartPolicy').text === 'Always';
+  if (!runsBeside) return 'init';
+  const mounts = (directory: string): boolean => container.mounts.some((mount) => isWithin(mount.path, directory));
+  const hasCommand = container.field.get('command').exists;
+  const startsServer = container.argv.some((word) => word.text?.includes(SERVER_NAME))
+    || container.variable('ARGOCD_BINARY_NAME').value === SERVER_NAME
+    || (!hasCommand && container.imageFacts?.entrypoint === 'server');
+  const isWired = mounts(CONFIG_DIR) || (mounts(SOCKET_DIR) && (mounts(SERVER_DIR) || !container.imageFacts?.stock));
+  const mayStartServer = mounts(SERVER_DIR) && !hasCommand;
+  return startsServer || isWired || mayStartServer ? 'sidecar' : 'other';
+}

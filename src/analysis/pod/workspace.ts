@@ -1,0 +1,78 @@
+import { posix } from 'node:path';
+import { FileSystem } from './file-system';
+import { DIRECTORY, Entry, UNKNOWN } from './layer';
+import { absolute } from './paths';
+import { GAP } from './runs';
+import { Field } from '../../model/field';
+
+/** A container's files as a script sees them: paths may be relative, or only partly known. */
+export class Workspace {
+  /** The paths that have been made through it. */
+  public readonly made: string[] = [];
+  private readonly directory: string;
+
+  public constructor(private readonly files: FileSystem, start: string, directory: string) {
+    this.directory = directory.startsWith(GAP) ? GAP : absolute(directory, start);
+  }
+
+  /** Follows a link. */
+  public file(path: string): Entry {
+    const resolved = this.resolve(path);
+    return resolved.includes(GAP) ? UNKNOWN : this.files.file(resolved);
+  }
+
+  public entry(path: string): Entry {
+    const resolved = this.resolve(path);
+    return resolved.includes(GAP) ? UNKNOWN : this.files.entry(resolved);
+  }
+
+  /** What a copied directory holds is not followed. */
+  public write(path: string, entry: Entry): void {
+    const resolved = this.resolve(path);
+    if (resolved.includes(GAP) || (entry.exists === 'yes' && entry.isDirectory !== false && entry.linkTarget === undefined)) this.blur(path);
+    if (resolved.includes(GAP)) return;
+    this.files.write(resolved, entry);
+    if (entry.exists === 'yes') this.made.push(resolved);
+  }
+
+  public makeDirectory(path: string): void {
+    const resolved = this.resolve(path);
+    if (resolved.includes(GAP)) return this.blur(path);
+    if (this.files.entry(resolved).exists === 'no') this.made.push(resolved);
+    this.files.write(resolved, DIRECTORY);
+  }
+
+  /** Opens a file for writing: one that is there keeps its mode. */
+  public create(path: string, content?: Field): void {
+    if (path === '-' || path.startsWith('/dev/')) return;
+    this.write(path, { exists: 'yes', isDirectory: false, content, executable: this.file(path).executable });
+  }
+
+  public setExecutable(path: string, executable: Entry['executable']): void {
+    const entry = this.entry(path);
+    if (entry.linkTarget !== undefined) this.blur('/');
+    else if (entry.exists === 'yes' && entry.isDirectory === false) this.files.write(this.resolve(path), { ...entry, executable });
+    else this.files.forgetModes(this.knownPart(path));
+  }
+
+  /** An archive unpacked at the root is taken to stay out of the volumes. */
+  public unpackInto(path: string): void {
+    if (this.resolve(path) === '/') this.files.blurImage();
+    else this.blur(path);
+  }
+
+  public blur(path: string): void {
+    this.files.blur(this.knownPart(path));
+  }
+
+  /** The deepest path that surely holds whatever `path` turns out to be. */
+  private knownPart(path: string): string {
+    const [known, ...rest] = this.resolve(path).split(GAP);
+    return rest.length === 0 ? known : posix.dirname(`${known || '/'}x`);
+  }
+
+  private resolve(path: string): string {
+    if (path.startsWith(GAP) || path.startsWith('~')) return GAP;
+    return !path.startsWith('/') && this.directory.startsWith(GAP) ? GAP : absolute(path, this.directory);
+  }
+}
