@@ -58,12 +58,16 @@ export function candidateNamed(name: string, setup: Setup): Plugin | undefined {
 }
 
 export function chooseByAsking(ask: Ask, source: Source, setup: Setup): Choice {
+  const choice = chooseByBlocks(ask, source, setup);
+  return choice.outcome !== 'failure' && isPathMissing(source, setup) ? failed('path-missing') : choice;
+}
+
+function chooseByBlocks(ask: Ask, source: Source, setup: Setup): Choice {
   const spec = specOf(source, setup);
   if (spec.rendersNothing) return { outcome: 'nothing', replies: [], tarballs: 0 };
   if (source.application.overridable) return undecided('an ApplicationSet\'s generator template or templatePatch may change the source');
   if (spec.brokenOverride) return failed('override-unreadable');
   if (spec.blocks.length > 1) return failed('several-tools');
-  if (isPathMissing(source, setup)) return failed('path-missing');
 
   const [block] = spec.blocks;
   if (block !== undefined && block !== 'plugin') {
@@ -130,7 +134,7 @@ function tarballsOf(asked: readonly Reply[], setup: Setup): number {
 /** One `--repo` is offered to every source, so a path that it lacks may only mean that the source is in another repository. */
 function isPathMissing(source: Source, setup: Setup): boolean {
   const { path, files } = specOf(source, setup);
-  if (!source.checkout || files || path === undefined) return false;
+  if (!source.checkout || files || path === undefined || source.application.overridable) return false;
   if (source.application.field.document.checkouts) return true;
   const { all, found } = repositoriesOf(setup);
   return found.size === 0 ? all.size === 1 : found.size === 1 && found.has(repositoryOf(source));

@@ -1,13 +1,15 @@
-import { runDiscoveryCommand } from './discovery-command';
+import { dryRun, LookUp, Outcome } from './dry-run/dry-run';
+import { Undecided } from './dry-run/process';
 import { perKey } from './per-source';
 import { settingsOf } from './repo-server-settings';
+import { scriptOf } from './scripts';
 import { AppFiles, specOf } from './source-spec';
 import { environmentOf } from './source-variables';
 import { FileTree } from '../argocd/file-tree';
 import { goGlob } from '../argocd/go-glob';
 import { discoveryStream, streamedTree } from '../argocd/streaming';
+import { joinPaths } from '../argocd/tree-paths';
 import { Phase } from '../argocd/variables';
-import { ArgoVersion } from '../argocd/version';
 import { isPredictableZglob, zglob } from '../argocd/zglob';
 import { memoize } from '../model/memo';
 import { DiscoveryRule, Plugin } from '../model/plugin';
@@ -20,9 +22,6 @@ export interface Verdict {
   readonly reason: string;
 }
 
-/** The value of a variable for a discovery command: `null` when it is unset, undefined when that is not known. */
-export type LookUp = (name: string) => string | null | undefined;
-
 const NO_RULE: Verdict = { result: 'no-rule', reason: 'it has no discovery rule' };
 const BAKED: Verdict = { result: 'undecided', reason: 'its plugin.yaml is in its image' };
 const NO_FILES: Verdict = { result: 'undecided', reason: 'its discovery rule needs the source\'s files' };
@@ -34,14 +33,13 @@ const sharedVerdicts = memoize((_setup: Setup) => memoize((_plugin: Plugin) => p
 /** Settles a plugin's discovery for a source without running anything. */
 export function askPlugin(plugin: Plugin, source: Source, setup: Setup, phase: Phase): Verdict {
   if (plugin.origin === 'baked') return BAKED;
-  if (!plugin.discovery) return NO_RULE;
   const { files } = specOf(source, setup);
   const shared = sharedVerdicts(setup)(plugin)(files?.tree ?? NO_FILES, files?.directory ?? '');
   if (shared.verdict) return shared.verdict;
 
   let readVariable = false;
   const lookUp = discoveryVariables(plugin, source, setup, phase);
-  const verdict = applyRule(plugin.discovery, files && filesForDiscovery(files, setup), setup.version, (name) => {
+  const verdict = applyRule(plugin, files && filesForDiscovery(files, setup), setup, (name) => {
     readVariable = true;
     return lookUp(name);
   });
@@ -72,8 +70,11 @@ export function discoveryVariables(plugin: Plugin, source: Source, setup: Setup,
   };
 }
 
-export function applyRule(rule: DiscoveryRule, files: AppFiles | undefined, version: ArgoVersion | undefined, lookUp: LookUp): Verdict {
-  if (rule.kind === 'command') return runDiscoveryCommand(rule.command, files, lookUp);
+/** What a plugin's rule says about any directory, real or imagined. */
+export function applyRule(plugin: Plugin, files: AppFiles | undefined, { version }: Setup, lookUp: LookUp): Verdict {
+  const rule = plugin.discovery;
+  if (!rule) return NO_RULE;
+  if (rule.kind === 'command') return applyCommand(plugin, files, lookUp);
   if (!files) return NO_FILES;
   const { tree, directory } = files;
   const name = describeRule(rule);
@@ -85,6 +86,24 @@ export function applyRule(rule: DiscoveryRule, files: AppFiles | undefined, vers
   }
   const found = rule.kind === 'glob' ? zglob(tree, directory, rule.pattern, version) : goGlob(tree, directory, rule.pattern);
   return found === undefined ? { result: 'no-match', reason: `${name} matches nothing` } : { result: 'match', reason: `${name} matches ${found}` };
+}
+
+function applyCommand(plugin: Plugin, files: AppFiles | undefined, lookUp: LookUp): Verdict {
+  try {
+    return verdictOfCommand(dryRun(scriptOf(plugin, 'discover')!, files, lookUp), files);
+  } catch (error) {
+    if (error instanceof Undecided) return { result: 'undecided', reason: `its discovery command ${error.message}` };
+    throw error;
+  }
+}
+
+/** What Argo CD makes of a discovery command's end. Only a path is quoted, since other output may be a file's content. */
+export function verdictOfCommand({ status, stdout }: Outcome, files: AppFiles | undefined): Verdict {
+  if (status !== 0) return { result: 'no-match', reason: `its discovery command exits with status ${status}` };
+  if (stdout === '' || stdout === '\n') return { result: 'no-match', reason: 'its discovery command prints nothing' };
+  const [line] = stdout.split('\n', 1);
+  const isPath = line !== '' && files?.tree.kindOf(joinPaths(files.directory, line)) !== undefined;
+  return { result: 'match', reason: `its discovery command ${isPath ? `prints ${line}` : 'succeeds and prints text'}` };
 }
 
 export function describeRule(rule: DiscoveryRule): string {

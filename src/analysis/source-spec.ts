@@ -6,7 +6,7 @@ import { instanceName } from '../argocd/variables';
 import { INTENDED_PLUGIN_ANNOTATION } from '../model/annotations';
 import { ComposedField, Field, isRecord } from '../model/field';
 import { Application, Setup, Source } from '../model/setup';
-import { parseText } from '../yaml/parse';
+import { parseEmbedded, textField } from '../yaml/parse';
 
 /** An Application's directory, in a checkout that holds it. */
 export interface AppFiles {
@@ -25,7 +25,7 @@ export interface SourceSpec {
   readonly pluginName?: string;
   /** An entry of `sources` that only lends its files to the others. */
   readonly rendersNothing: boolean;
-  /** The cleaned `path`; undefined for a chart, or when a template decides it. */
+  /** The cleaned `path`; undefined for a chart or an OCI image, or when a template decides it. */
   readonly path?: string;
   readonly files?: AppFiles;
   /** The `.argocd-source*.yaml` files that were applied. */
@@ -56,8 +56,8 @@ export const specOf = perSource((source, setup): SourceSpec => {
   const isChart = Boolean(source.field.get('chart').value);
   const isOci = source.field.get('repoURL').text?.startsWith('oci://') ?? false;
   const rendersNothing = source.role === 'sources' && !written && !isChart && !isOci;
-  const path = isChart || rendersNothing || isTemplate(written, source.application) ? undefined : joinPaths(written ?? '');
-  const tree = isOci ? undefined : source.checkout;
+  const path = isChart || isOci || rendersNothing || isTemplate(written, source.application) ? undefined : joinPaths(written ?? '');
+  const tree = source.checkout;
   const files = tree && path && !leavesTree(path) && tree.kindOf(path) === 'directory' ? { tree, directory: path } : undefined;
 
   // Before then the CRD has no tool blocks there, and the API server drops them.
@@ -69,7 +69,7 @@ export const specOf = perSource((source, setup): SourceSpec => {
     const file = childPath(files!.directory, name);
     const text = files!.tree.list(files!.directory).includes(name) ? files!.tree.read(file) : undefined;
     if (text === undefined) continue;
-    const { root, error } = parseText(text, file);
+    const { root, error } = parseEmbedded(textField(text, file));
     if (root && isRecord(root.value)) {
       field = mergePatch(field, root);
       overrides.push(file);

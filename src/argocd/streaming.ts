@@ -42,7 +42,7 @@ export function discoveryStream(appPath: string, version: ArgoVersion | undefine
 
 /** What init and generate are sent. Give `generatePaths`, the annotation's value, only if the repo-server uses it. */
 export function generateStream(appPath: string, generatePaths: string | undefined): Stream {
-  // Unlike the controller, the repo-server does not trim the entries, and it keeps those that climb too far at the root.
+  // The repo-server does not trim the entries, and it keeps those that climb too far at the root.
   const listed = (generatePaths ?? '').split(';').filter((entry) => entry !== '')
     .map((entry) => joinPaths(posix.resolve('/', appPath, entry)));
   let root = listed.length > 0 ? appPath : '.';
@@ -56,9 +56,13 @@ export function generateStream(appPath: string, generatePaths: string | undefine
   return { root, directory: joinPaths(posix.relative(`/${root}`, `/${appPath}`)) };
 }
 
+/** From this release, the controller reuses cached manifests for a commit that touches none of the listed paths. */
+export const CACHE_CARRY_OVER = '2.11.0';
+
 /** Tells whether a commit that changes a file makes the controller render again, given the annotation's value. */
-export function refreshTrigger(appPath: string, generatePaths: string): (file: string) => boolean {
-  const listed = generatePaths.split(';').map((entry) => entry.trim()).filter((entry) => entry !== '')
+export function refreshTrigger(appPath: string, generatePaths: string, version: ArgoVersion | undefined): (file: string) => boolean {
+  const trims = version?.atLeast('3.4.0') ?? true;
+  const listed = generatePaths.split(';').map((entry) => (trims ? entry.trim() : entry)).filter((entry) => entry !== '')
     .map((entry) => (entry.startsWith('/') ? joinPaths(entry) : joinPaths(appPath, entry)))
     .map((path) => ({ path, matches: goMatcher(path) }));
   return (file) => listed.length === 0 || listed.some(({ path, matches }) => isWithin(file, path) || matches?.(file));

@@ -21,6 +21,11 @@ export function characterClass(ranges: readonly (readonly [string, string])[], n
   return { kind: 'one', accepts: (character) => ranges.some(([low, high]) => low <= character && character <= high) !== negated };
 }
 
+/** The ranges in the inside of brackets, such as `a-z_`. */
+export function rangesIn(members: string): [string, string][] {
+  return [...members.matchAll(/(.)(?:-(.))?/gsu)].map(([, low, high]) => [low, high ?? low]);
+}
+
 /** Tracks every position that the tokens so far can reach, so no pattern can make it backtrack. */
 export function matcherOf(tokens: readonly Token[]): Matcher {
   return (text) => {

@@ -1,7 +1,7 @@
 import { FileTree } from './file-tree';
 import { joinPaths, leavesTree, walk } from './tree-paths';
 import { ArgoVersion } from './version';
-import { characterClass, literal, matcherOf, notSlash, Token } from './wildcard';
+import { characterClass, literal, matcherOf, notSlash, rangesIn, Token } from './wildcard';
 
 const WILDCARD = /[*{]/;
 const VARIABLE_SEGMENT = /(^|\/)\$([a-zA-Z]\w+|\([a-zA-Z]\w+\))(\/|$)/;
@@ -43,6 +43,5 @@ function tokensOf(piece: string, hasClasses: boolean): Token[] {
   const inner = piece.slice(1, -1);
   if (first === '{') return [{ kind: 'either', options: inner.split(',') }];
   if (!hasClasses) return [...piece].flatMap((character) => tokensOf(character, false));
-  const ranges = [...inner.replace(/^\^/, '').matchAll(/(.)(?:-(.))?/gsu)].map(([, low, high]) => [low, high ?? low] as const);
-  return [characterClass(ranges, inner.startsWith('^'))];
+  return [characterClass(rangesIn(inner.replace(/^\^/, '')), inner.startsWith('^'))];
 }

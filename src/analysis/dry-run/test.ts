@@ -1,0 +1,55 @@
+import { notUnderstood, Process, Program } from './process';
+
+const COMPARISONS = new Map<string, (left: string, right: string) => boolean>([
+  ['=', (left, right) => left === right],
+  ['!=', (left, right) => left !== right],
+  ['-eq', (left, right) => integer(left) === integer(right)],
+  ['-ne', (left, right) => integer(left) !== integer(right)],
+  ['-gt', (left, right) => integer(left) > integer(right)],
+  ['-ge', (left, right) => integer(left) >= integer(right)],
+  ['-lt', (left, right) => integer(left) < integer(right)],
+  ['-le', (left, right) => integer(left) <= integer(right)],
+]);
+
+export const test: Program = (args, process) => Number(!holds(args, process));
+
+export const bracket: Program = (args, process) => (args.at(-1) === ']' ? test(args.slice(0, -1), process) : notUnderstood('[ with no ]'));
+
+/** Bash's `[[ ]]`, as long as it compares no patterns. */
+export const doubleBracket: Program = (args, process) => {
+  if (args.some((arg, index) => /^[=!]?=$/.test(args[index - 1] ?? '') && /[*?[(]/.test(arg))) notUnderstood('a pattern in [[ ]]');
+  return test(args.map((arg) => (arg === '&&' ? '-a' : arg === '||' ? '-o' : arg === '==' ? '=' : arg)), process);
+};
+
+function holds(args: readonly string[], process: Process): boolean {
+  const compare = args.length === 3 ? COMPARISONS.get(args[1]) : undefined;
+  if (compare) return compare(args[0], args[2]);
+  if (args.length <= 1) return Boolean(args[0]);
+  if (args.includes('(')) notUnderstood('parentheses in a test');
+  for (const operator of ['-o', '-a']) {
+    const at = args.indexOf(operator, 1);
+    if (at < 0 || at === args.length - 1) continue;
+    const [left, right] = [holds(args.slice(0, at), process), holds(args.slice(at + 1), process)];
+    return operator === '-o' ? left || right : left && right;
+  }
+  if (args[0] === '!') return !holds(args.slice(1), process);
+  return args.length === 2 ? unary(args[0], args[1], process) : notUnderstood('a test with too many operands');
+}
+
+function unary(operator: string, operand: string, { tree, resolve }: Process): boolean {
+  if (operator === '-n' || operator === '-z') return (operand === '') === (operator === '-z');
+  if (!/^-[efdrsLh]$/.test(operator)) notUnderstood(`test ${operator}`);
+  if (operand === '') return false;
+  const path = resolve(operand);
+  switch (operator) {
+    case '-f': return tree.kindOf(path) === 'file';
+    case '-d': return tree.kindOf(path) === 'directory';
+    case '-s': return tree.kindOf(path) !== undefined && tree.read(path) !== '';
+    case '-L': case '-h': return tree.linkTarget(path) !== undefined;
+    default: return tree.kindOf(path) !== undefined;
+  }
+}
+
+function integer(text: string): number {
+  return /^\s*-?\d+\s*$/.test(text) ? Number(text) : notUnderstood('a comparison of text that is no number');
+}

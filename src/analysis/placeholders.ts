@@ -1,0 +1,38 @@
+import { inputsOfDirectory } from './app-inputs';
+import { perKey } from './per-source';
+import { AppFiles } from './source-spec';
+import { FileTree } from '../argocd/file-tree';
+import { BuiltInTool } from '../argocd/source-types';
+import { walk } from '../argocd/tree-paths';
+
+export const MANIFEST_FILE = /\.(ya?ml|json)$/;
+
+/** Something in an app's files that only a plugin turns into the value that was meant. */
+export interface Placeholder {
+  readonly file: string;
+  readonly tool: 'argocd-vault-plugin' | 'sops';
+}
+
+const VAULT_PLACEHOLDER = /^[^#\n]*?(<path:[^#<>\s]+#[^<>\n]+>|avp\.kubernetes\.io\/path["']?:)/m;
+const VAULT_IGNORED = /avp\.kubernetes\.io\/ignore["']?: *["']?true/;
+const HANDS_TEXT_ON = /^kind: *["']?Application(Set)?["']? *\r?$/m;
+
+/** The first placeholder among the files that a built-in tool would render. */
+export function findPlaceholder(files: AppFiles, tool: BuiltInTool, recurse = false): Placeholder | undefined {
+  const paths = tool === 'directory' ? [...walk(files.tree, files.directory, () => recurse)] : inputsOfDirectory(files).map(({ path }) => path);
+  const contents = paths.filter((path) => MANIFEST_FILE.test(path)).map((path) => ({ file: path, holds: scan(files.tree, path) }));
+  // An app of apps passes its placeholders on to the Applications that it makes, whose plugins fill them in.
+  if (contents.some(({ holds }) => holds === 'applications')) return undefined;
+  for (const { file, holds } of contents) {
+    if (holds && holds !== 'applications') return { file, tool: holds };
+  }
+  return undefined;
+}
+
+const scan = perKey((tree: FileTree, path): Placeholder['tool'] | 'applications' | undefined => {
+  const text = tree.read(path) ?? '';
+  if (HANDS_TEXT_ON.test(text)) return 'applications';
+  if (/<path:|avp\.kubernetes/.test(text) && VAULT_PLACEHOLDER.test(text) && !VAULT_IGNORED.test(text)) return 'argocd-vault-plugin';
+  // Operators have kinds of their own that stay encrypted in the cluster.
+  return text.includes('ENC[AES256_GCM,') && /^kind: *(Secret\b|ENC\[)/m.test(text) ? 'sops' : undefined;
+});
