@@ -12,3 +12,6 @@ export const CHECKSUM_ANNOTATION = 'checksum/cdk8s-argocd-cmp';
 
 /** On an Application: the plugin meant for each source, by index and separated by commas; empty for a source with none. */
 export const INTENDED_PLUGIN_ANNOTATION = 'cdk8s-argocd-cmp/plugin';
+
+/** kustomize's own mark on a generated ConfigMap or Secret whose name changes with its content, which rolls the pod. */
+export const HASHED_NAME_ANNOTATION = 'internal.config.kubernetes.io/needsHashSuffix';

@@ -15,6 +15,10 @@ export interface Document {
   readonly checkouts?: readonly (string | undefined)[];
   /** At synth, the Argo CD instance that the object is known to belong to. Any id; equal ids belong together. */
   readonly instance?: string;
+  /** For a YAML text that an install form writes: what it holds, placed where the user wrote it. */
+  readonly parsed?: Field;
+  /** The paths of keys that were written twice in one map. Only the last value is in `value`. */
+  readonly repeatedKeys?: readonly (readonly Key[])[];
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -53,6 +57,12 @@ export class Field {
   /** The keys that lead here from the root of `document`. */
   public get path(): Key[] {
     return this.parent && this.key !== undefined ? [...this.parent.path, this.key] : [];
+  }
+
+  /** This field, then each map, list or string that holds it, out to the root of the file's document. */
+  public get lineage(): Field[] {
+    const holder = this.parent ?? this.document.embeddedIn;
+    return holder ? [this, ...holder.lineage] : [this];
   }
 
   public get(...keys: Key[]): Field {

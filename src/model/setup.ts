@@ -1,4 +1,4 @@
-import { Field } from './field';
+import { Document, Field } from './field';
 import { FileTree } from '../argocd/file-tree';
 import { ArgoVersion } from '../argocd/version';
 
@@ -13,6 +13,15 @@ export interface Setup {
   readonly contract?: Field;
   readonly objects: Objects;
   readonly applications: readonly Application[];
+  /** Documents that may as well belong to another set-up, each with the number of set-ups that it was given to. */
+  readonly shared?: ReadonlyMap<Document, number>;
+  /** Parts of the install that the input refers to, but that could not be followed. */
+  readonly gaps?: readonly Gap[];
+}
+
+export interface Gap {
+  readonly at: Field;
+  readonly reason: string;
 }
 
 export type InstallForm = 'manifests' | 'patch' | 'helm-values' | 'operator';
@@ -29,6 +38,21 @@ export interface RepoServer {
   readonly complete: boolean;
   /** The platform assigns the pod's uid. */
   readonly openShift: boolean;
+  /** The roots of the chart's values, weakest first. */
+  readonly values?: readonly Field[];
+  /** The key that an umbrella chart's Chart.yaml gives to the argo-cd chart. Empty when that chart is known to be installed by itself. */
+  readonly umbrellaKey?: string;
+  /** The patches that were written for the Deployment, in order. */
+  readonly patches?: readonly Patch[];
+}
+
+export interface Patch {
+  /** A strategic-merge patch, or a list of JSON 6902 operations. */
+  readonly field: Field;
+  /** The `target` that a kustomization gives it. */
+  readonly target?: Field;
+  /** A name or namespace by which kustomize fails to find the Deployment. The patch is applied all the same, to spare a cascade. */
+  readonly mismatch?: { readonly at: Field; readonly actual?: string };
 }
 
 /**

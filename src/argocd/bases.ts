@@ -1,0 +1,88 @@
+import { OFFICIAL_IMAGE, SERVER_BINARY, SERVER_DIR, SOCKET_DIR, KNOWN_HOSTS_DIR, TLS_CERTS_DIR } from './paths';
+import { ArgoVersion } from './version';
+
+// What each way of installing Argo CD puts in the repo-server's pod, less what has no bearing on plugins.
+
+export const REPO_SERVER = 'argocd-repo-server';
+export const REPO_SERVER_LABELS = {
+  'app.kubernetes.io/name': REPO_SERVER,
+  'app.kubernetes.io/component': 'repo-server',
+  'app.kubernetes.io/part-of': 'argocd',
+};
+export const CHART_CONTAINER = 'repo-server';
+export const COPY_CONTAINER = 'copyutil';
+export const PARAMS_CONFIG_MAP = 'argocd-cmd-params-cm';
+export const SETTINGS_CONFIG_MAP = 'argocd-cm';
+/** Stands for the tag of Argo CD's own image when the version is not known. */
+export const UNKNOWN_TAG = '{{version}}';
+
+export type Base = 'upstream' | 'chart' | 'operator';
+
+/** The keys of argocd-cmd-params-cm that reach the repo-server as variables, and the first release that passes each. */
+export const PARAMS_VARIABLES = [
+  { key: 'reposerver.log.level', variable: 'ARGOCD_REPO_SERVER_LOGLEVEL', since: '2.4.0' },
+  { key: 'reposerver.plugin.tar.exclusions', variable: 'ARGOCD_REPO_SERVER_PLUGIN_TAR_EXCLUSIONS', since: '2.4.4' },
+  { key: 'reposerver.grpc.max.size', variable: 'ARGOCD_GRPC_MAX_SIZE_MB', since: '2.12.0' },
+  { key: 'reposerver.plugin.use.manifest.generate.paths', variable: 'ARGOCD_REPO_SERVER_PLUGIN_USE_MANIFEST_GENERATE_PATHS', since: '2.14.0' },
+] as const;
+
+const HELM_DIR = '/helm-working-dir';
+
+const VOLUMES = [
+  { name: 'ssh-known-hosts', mountPath: KNOWN_HOSTS_DIR, source: { configMap: { name: 'argocd-ssh-known-hosts-cm' } } },
+  { name: 'tls-certs', mountPath: TLS_CERTS_DIR, source: { configMap: { name: 'argocd-tls-certs-cm' } } },
+  { name: 'gpg-keys', mountPath: '/app/config/gpg/source', source: { configMap: { name: 'argocd-gpg-keys-cm' } } },
+  { name: 'gpg-keyring', mountPath: '/app/config/gpg/keys' },
+  { name: 'argocd-repo-server-tls', mountPath: '/app/config/reposerver/tls', source: { secret: { secretName: 'argocd-repo-server-tls', optional: true } } },
+  { name: 'tmp', mountPath: '/tmp' },
+  { name: 'helm-working-dir', mountPath: HELM_DIR, bases: ['upstream', 'chart'] },
+  { name: 'var-files' },
+  { name: 'plugins', mountPath: SOCKET_DIR },
+  { name: PARAMS_CONFIG_MAP, source: { configMap: { name: PARAMS_CONFIG_MAP, optional: true, items: [] } }, bases: ['upstream'], since: '3.4.0' },
+];
+
+const SECURITY_CONTEXT = {
+  allowPrivilegeEscalation: false,
+  capabilities: { drop: ['ALL'] },
+  readOnlyRootFilesystem: true,
+  runAsNonRoot: true,
+  seccompProfile: { type: 'RuntimeDefault' },
+};
+
+export function defaultTag(version?: ArgoVersion): string {
+  return version ? `v${version}` : UNKNOWN_TAG;
+}
+
+/** The pod template that a base provides. Without a version it is the newest, which has the most. */
+export function basePodTemplate(base: Base, version?: ArgoVersion, image: string = `${OFFICIAL_IMAGE}:${defaultTag(version)}`): object {
+  const reached = (release?: string): boolean => !release || !version || version.atLeast(release);
+  const volumes = VOLUMES.filter((volume) => (volume.bases?.includes(base) ?? true) && reached(volume.since));
+  const env = base === 'operator' ? [] : [
+    ...PARAMS_VARIABLES.filter(({ since }) => reached(since))
+      .map(({ key, variable }) => ({ name: variable, valueFrom: { configMapKeyRef: { name: PARAMS_CONFIG_MAP, key, optional: true } } })),
+    ...['CACHE', 'CONFIG', 'DATA'].map((kind) => ({ name: `HELM_${kind}_HOME`, value: HELM_DIR })),
+  ];
+  const copy = base !== 'operator' && (version?.has('argocdInServerDir') ?? true)
+    ? { command: ['sh', '-c'], args: [`/bin/cp /usr/local/bin/argocd ${SERVER_DIR}/argocd && /bin/ln -sf ${SERVER_DIR}/argocd ${SERVER_BINARY}`] }
+    : { command: ['/bin/cp', '-n', '/usr/local/bin/argocd', SERVER_BINARY] };
+
+  return {
+    metadata: { labels: { 'app.kubernetes.io/name': REPO_SERVER } },
+    spec: {
+      serviceAccountName: base === 'operator' ? 'default' : REPO_SERVER,
+      automountServiceAccountToken: base === 'chart',
+      containers: [{
+        name: base === 'chart' ? CHART_CONTAINER : REPO_SERVER,
+        image,
+        args: [`/usr/local/bin/${REPO_SERVER}`],
+        env,
+        securityContext: SECURITY_CONTEXT,
+        volumeMounts: volumes.filter(({ mountPath }) => mountPath).map(({ name, mountPath }) => ({ name, mountPath })),
+      }],
+      initContainers: [
+        { name: COPY_CONTAINER, image, ...copy, securityContext: SECURITY_CONTEXT, volumeMounts: [{ name: 'var-files', mountPath: SERVER_DIR }] },
+      ],
+      volumes: volumes.map(({ name, source }) => ({ name, ...(source ?? { emptyDir: {} }) })),
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { assumed } from './compose';
+import { Entry, kindOf, nameOf } from './entry';
+import { mentionsPluginServer } from '../analysis/misplaced-keys';
+import { CHART_CONTAINER, REPO_SERVER, REPO_SERVER_LABELS, basePodTemplate } from '../argocd/bases';
+import { ArgoVersion } from '../argocd/version';
+import { Field } from '../model/field';
+
+const SERVER_NAME = /(argo|gitops).*repo-server/;
+
+function runsRepoServer(container: Field): boolean {
+  const argv = [...container.get('command').items(), ...container.get('args').items()];
+  return argv.some((word) => /(^|[\s/])argocd-repo-server(\s|$)/.test(word.text ?? ''));
+}
+
+export function mainContainerOf(template: Field): Field | undefined {
+  const containers = template.get('spec', 'containers').items();
+  const named = (name: string): Field | undefined => containers.find((container) => container.get('name').text === name);
+  return containers.find(runsRepoServer) ?? named(REPO_SERVER) ?? named(CHART_CONTAINER);
+}
+
+export function isRepoServerName(name?: string): boolean {
+  return SERVER_NAME.test(name ?? '');
+}
+
+/** A whole Deployment, a strategic-merge patch, or a fragment for `kubectl patch` that starts at `spec`. */
+export function describesRepoServer(object: Field): boolean {
+  const kind = kindOf(object);
+  if (kind !== undefined && kind !== 'Deployment') return false;
+  const pod = object.get('spec', 'template', 'spec');
+  if (isRepoServerName(nameOf(object))) return true;
+  return mentionsPluginServer(pod) || pod.get('containers').items().some((container) => runsRepoServer(container) || container.get('name').text === REPO_SERVER);
+}
+
+/** Kubernetes demands a selector and an image, which a patch has no reason to repeat. */
+export function isWholeRepoServer(object: Field): boolean {
+  if (kindOf(object) !== 'Deployment' || !object.get('spec', 'selector').exists || !describesRepoServer(object)) return false;
+  return mainContainerOf(object.get('spec', 'template'))?.get('image').exists ?? false;
+}
+
+export function entryOf(object: Field): Entry {
+  if (!isWholeRepoServer(object)) return { object };
+  const image = mainContainerOf(object.get('spec', 'template'))?.get('image').text ?? '';
+  return { object, server: { form: 'manifests', field: object, complete: true, openShift: image.includes('openshift-gitops') } };
+}
+
+/** Upstream's Deployment, for patches whose base is not in the input. `place` is what refers to it. */
+export function upstreamRepoServer(place: Field, version?: ArgoVersion, baseVersion?: ArgoVersion): Entry {
+  const spec = { template: basePodTemplate('upstream', version) };
+  const object = assumed({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: REPO_SERVER, labels: REPO_SERVER_LABELS }, spec });
+  return { object, server: { form: 'patch', field: place, complete: true, openShift: false, baseVersion } };
+}

@@ -1,0 +1,134 @@
+import { posix } from 'node:path';
+import { Release } from './release';
+import { isArgoChart, valuesWithin } from './values';
+import { versionOfChart } from '../../argocd/chart-versions';
+import { Field, isRecord } from '../../model/field';
+import { Gap } from '../../model/setup';
+import { parseEmbedded } from '../../yaml/parse';
+import { compose } from '../compose';
+import { isArgoKind, kindOf, nameOf, namespaceOf } from '../entry';
+import { best, nearness, resolveFrom } from '../origins';
+import { Pool } from '../pool';
+
+/** What names a release and lists its values: an Application's source, a helmfile release, a HelmRelease, a kustomize helmCharts entry. */
+interface Declaration {
+  readonly place: Field;
+  /** The argo-cd chart itself. Any other counts only if its values show that it wraps that one. */
+  readonly direct: boolean;
+  readonly chartVersion: Field;
+  readonly name?: string;
+  readonly namespace?: string;
+  /** Weakest first: values, or for a file that the input lacks, the field that names it. */
+  readonly layers: readonly Layer[];
+}
+
+type Layer = { readonly values: readonly Field[]; readonly file?: string } | { readonly missing: Field };
+
+/** The releases of the argo-cd chart that an object declares. The values files that they name are claimed. */
+export function declaredReleases(object: Field, pool: Pool): Release[] {
+  return declarationsIn(object, pool).flatMap((declaration) => releaseOf(declaration, pool) ?? []);
+}
+
+export function kustomizeRelease(chart: Field, pool: Pool): Release | undefined {
+  const files = [chart.get('valuesFile'), chart.get('valuesInline'), ...chart.get('additionalValuesFiles').items()];
+  return releaseOf({
+    place: chart,
+    direct: isArgoChart(chart.get('name').text, chart.get('repo').text),
+    chartVersion: chart.get('version'),
+    name: chart.get('releaseName').text,
+    namespace: chart.get('namespace').text,
+    layers: files.filter((file) => file.exists).map((file) => inlineOrBeside(file, pool)),
+  }, pool);
+}
+
+function declarationsIn(object: Field, pool: Pool): Declaration[] {
+  const spec = object.get('spec');
+  if (isArgoKind(object, 'Application', 'ApplicationSet')) {
+    const application = kindOf(object) === 'Application' ? spec : spec.get('template', 'spec');
+    const sources = [application.get('source'), ...application.get('sources').items()];
+    return sources.filter((source) => source.get('helm').exists).map((source) => fromSource(source, application, object, pool));
+  }
+  if (kindOf(object) === 'HelmRelease') {
+    const chart = spec.get('chart', 'spec');
+    return [{
+      place: spec,
+      direct: isArgoChart(chart.get('chart').text, chart.get('sourceRef', 'name').text),
+      chartVersion: chart.get('version'),
+      name: spec.get('releaseName').text ?? nameOf(object),
+      namespace: spec.get('targetNamespace').text ?? namespaceOf(object),
+      layers: [...spec.get('valuesFrom').items().map((missing) => ({ missing })), inline(spec.get('values'))],
+    }];
+  }
+  return object.get('releases').items().map((release) => ({
+    place: release,
+    direct: isArgoChart(release.get('chart').text),
+    chartVersion: release.get('version'),
+    name: release.get('name').text,
+    namespace: release.get('namespace').text,
+    layers: [...release.get('values').items().map((item) => inlineOrBeside(item, pool)), assignments(release.get('set'))],
+  }));
+}
+
+function fromSource(source: Field, spec: Field, application: Field, pool: Pool): Declaration {
+  const helm = source.get('helm');
+  const directory = source.get('path').text ?? '';
+  const inRepository = (path: string): Layer | undefined => {
+    const candidates = pool.endingWith(posix.normalize(path).replace(/^(\.\.\/|\/)+/, ''));
+    const [file, ...ties] = best(candidates, (origin) => nearness(origin, source.document.origin));
+    return file === undefined || ties.length > 0 ? undefined : { values: pool.peek(file) ?? [], file };
+  };
+  const own: Layer = directory ? inRepository(posix.join(directory, 'values.yaml')) ?? { missing: source.get('path') } : { values: [] };
+  const files = helm.get('valueFiles').items().map((file) => {
+    const path = file.text ?? '';
+    return inRepository(/^[$/]/.test(path) ? path.replace(/^\$[^/]*/, '') : posix.join(directory, path)) ?? { missing: file };
+  });
+  const written = helm.get('valuesObject').exists ? helm.get('valuesObject') : helm.get('values');
+  return {
+    place: source,
+    direct: isArgoChart(source.get('chart').text, source.get('repoURL').text),
+    chartVersion: source.get('targetRevision'),
+    name: helm.get('releaseName').text ?? nameOf(application),
+    namespace: spec.get('destination', 'namespace').text,
+    layers: [own, ...files, inline(written), assignments(helm.get('parameters'))],
+  };
+}
+
+function inline(values: Field): Layer {
+  if (values.text === undefined) return { values: values.exists ? [values] : [] };
+  if (!/repo.?server|configs|global|extraObjects/i.test(values.text)) return { values: [] };
+  const { all, error } = parseEmbedded(values);
+  return error ? { missing: values } : { values: all };
+}
+
+function inlineOrBeside(item: Field, pool: Pool): Layer {
+  if (item.text === undefined) return inline(item);
+  const file = resolveFrom(item, item.text);
+  const values = pool.peek(file);
+  return values ? { values, file } : { missing: item };
+}
+
+/** `--set` pairs. Those with an index or an escape are beyond us, which matters only if they touch the repo-server. */
+function assignments(pairs: Field): Layer {
+  const relevant = pairs.items().filter((pair) => /(^|\.)(repoServer|global\.image|configs\.cmp)\./.test(pair.get('name').text ?? ''));
+  const missing = relevant.find((pair) => /[[\\]/.test(pair.get('name').text!));
+  if (missing) return { missing };
+  return {
+    values: relevant.map((pair) => {
+      const { value } = pair.get('value');
+      const typed = value === 'true' || value === 'false' ? value === 'true' : pair.get('value');
+      return compose(pair, pair.get('name').text!.split('.').reduceRight<unknown>((inner, key) => ({ [key]: inner }), typed));
+    }),
+  };
+}
+
+function releaseOf({ place, direct, chartVersion, name, namespace, layers }: Declaration, pool: Pool): Release | undefined {
+  const found = layers.flatMap((layer) => ('values' in layer ? layer.values : [])).filter((root) => isRecord(root.value));
+  const values = direct ? found : found.flatMap((root) => valuesWithin(root));
+  if (values.length === 0 || /bitnami/.test(JSON.stringify(['repoURL', 'repo', 'chart'].map((key) => place.get(key).value)))) return undefined;
+  const gaps: Gap[] = [];
+  for (const layer of layers) {
+    if ('missing' in layer) gaps.push({ at: layer.missing, reason: 'the release has values that the input does not show' });
+    else if (layer.file) pool.claim(layer.file);
+  }
+  return { values, name, namespace, gaps, umbrellaKey: direct ? '' : undefined, baseVersion: direct ? versionOfChart(String(chartVersion.value)) : undefined };
+}

@@ -1,0 +1,39 @@
+import { mentionsPluginServer } from '../../analysis/misplaced-keys';
+import { Field, isRecord } from '../../model/field';
+
+const SEARCH_DEPTH = 5;
+const CHART_NAME = /(^|\/)argo-cd$/;
+
+/** Bitnami publishes another chart of this name, whose values differ. */
+export function isArgoChart(chart?: string, repository?: string): boolean {
+  return CHART_NAME.test(chart ?? '') && !/bitnami/.test(`${chart} ${repository}`);
+}
+
+export function declaresPlugin(field: Field): boolean {
+  return field.exists && JSON.stringify(field.value).includes('ConfigManagementPlugin');
+}
+
+function looksLikeValues(field: Field): boolean {
+  const { value } = field;
+  if (!isRecord(value)) return false;
+  return Object.keys(value).some((key) => /^repo[-_]?server$/i.test(key) && isRecord(value[key]))
+    || ['cmp', 'cm', 'params'].some((key) => isRecord(field.get('configs', key).value))
+    || field.get('server', 'config', 'configManagementPlugins').exists
+    || declaresPlugin(field.get('extraObjects'))
+    || mentionsPluginServer(field.get('extraContainers'))
+    || (field.key === 'argo-cd' && isRecord(value.global));
+}
+
+/**
+ * The chart's values within a document: at its top, or under an umbrella chart's key at any depth.
+ * Both are given when both are there, the top first.
+ */
+export function valuesWithin(field: Field, depth: number = 0): Field[] {
+  if (looksLikeValues(field)) {
+    const nested = field.entries().filter(([key, part]) => /^argo-?cd$/i.test(key) && isRecord(part.value));
+    return [field, ...nested.map(([, part]) => part)];
+  }
+  if (depth === SEARCH_DEPTH) return [];
+  const parts = [...field.items(), ...field.entries().map(([, part]) => part)];
+  return parts.flatMap((part) => (typeof part.value === 'object' ? valuesWithin(part, depth + 1) : []));
+}

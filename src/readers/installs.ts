@@ -1,0 +1,88 @@
+import { entryOf, isWholeRepoServer, upstreamRepoServer } from './deployment';
+import { Bundle, Entry, isArgoKind, kindOf } from './entry';
+import { declaredReleases } from './helm/declared-releases';
+import { looseReleases } from './helm/loose-releases';
+import { Release, renderRelease } from './helm/release';
+import { Build } from './kustomize/build';
+import { isKustomization, outermostKustomizations } from './kustomize/kustomization';
+import { applyPatch, patchesRepoServer } from './kustomize/patch';
+import { readOperatorResource } from './operator';
+import { best, directoryOf, groupBy, nearness } from './origins';
+import { Pool } from './pool';
+import { mentionsPluginServer } from '../analysis/misplaced-keys';
+import { Document, Field } from '../model/field';
+
+/** One repo-server, and the objects that are known to come with it. */
+export interface Install {
+  /** The document by whose origin the install's neighbours are found. */
+  readonly home: Document;
+  readonly bundle: Bundle;
+}
+
+/** Finds every install in the input. `loose` are the objects that none of them holds. */
+export function findInstalls(pool: Pool): { installs: Install[]; loose: Field[] } {
+  const installs: Install[] = [];
+  const built: Field[] = [];
+  const loose: Field[] = [];
+  const roots = outermostKustomizations(pool);
+  for (const root of roots) {
+    const bundle: Bundle = (version) => new Build(pool, version).run(root)
+      .flatMap((entry) => (isArgoKind(entry.object, 'ArgoCD') ? readOperatorResource(entry.object, version) : entry));
+    const entries = bundle();
+    const servers = serversIn(entries);
+    for (const { object, server } of entries) if (!server) (servers.length === 1 ? built : loose).push(object);
+    if (servers.length === 1) installs.push({ home: root.document, bundle });
+    else installs.push(...servers.map((_, index): Install => ({ home: root.document, bundle: (version) => [serversIn(bundle(version))[index]] })));
+  }
+
+  const declaring = new Set<Field>();
+  for (const object of [...built, ...loose, ...pool.unclaimed()]) {
+    const releases = declaredReleases(object, pool);
+    if (releases.length > 0) declaring.add(object);
+    installs.push(...releases.map(installOfRelease));
+  }
+
+  const [values, wholes, patches]: Field[][] = [[], [], []];
+  for (const object of pool.unclaimed().filter((root) => !isKustomization(root))) {
+    if (isArgoKind(object, 'ArgoCD')) installs.push({ home: object.document, bundle: (version) => readOperatorResource(object, version) });
+    else if (isWholeRepoServer(object)) wholes.push(object);
+    else if (patchesRepoServer(object)) patches.push(object);
+    else if (kindOf(object)) loose.push(object);
+    else if (!declaring.has(object) && !object.get('releases').items().length) values.push(object);
+  }
+  installs.push(...looseReleases(values, pool).map(installOfRelease));
+  installs.push(...patchedDeployments(wholes, patches, new Set(roots.map(directoryOf))));
+  return { installs, loose };
+}
+
+function serversIn(entries: readonly Entry[]): Entry[] {
+  return entries.filter(({ server }) => server);
+}
+
+function installOfRelease(release: Release): Install {
+  return { home: release.values[release.values.length - 1].document, bundle: (version) => renderRelease(release, version) };
+}
+
+/** The patches of one directory are one install, over the nearest whole Deployment or else over upstream's. */
+function patchedDeployments(wholes: readonly Field[], patches: readonly Field[], kustomized: ReadonlySet<string>): Install[] {
+  const unpatched = new Set(wholes);
+  const installs = [...groupBy(patches, (patch) => patch.document.instance ?? directoryOf(patch)).values()].map((group): Install => {
+    const { document } = group[0];
+    const nearest = best(wholes.filter((whole) => whole.document.instance === document.instance), (whole) => nearness(whole.document.origin, document.origin));
+    const base = nearest.length === 1 ? nearest[0] : undefined;
+    if (base) unpatched.delete(base);
+    const reason = kustomized.has(directoryOf(group[0])) ? 'the kustomization beside this patch does not use it'
+      : base || group.some(addsToPod) ? undefined : 'this patch says nothing of plugins, and may be only one of several';
+    const bundle: Bundle = (version) => {
+      const start = base ? entryOf(base) : upstreamRepoServer(group[0], version);
+      const marked = reason ? { ...start, server: { ...start.server!, complete: false, gaps: [{ at: group[0], reason }] } } : start;
+      return [group.reduce<Entry>((entry, field) => applyPatch(entry, { field }) ?? entry, marked)];
+    };
+    return { home: document, bundle };
+  });
+  return [...installs, ...[...unpatched].map((whole) => ({ home: whole.document, bundle: () => [entryOf(whole)] }))];
+}
+
+function addsToPod(patch: Field): boolean {
+  return mentionsPluginServer(patch) || patch.get('spec', 'template', 'spec', 'containers').items().some((container) => container.get('image').exists);
+}

@@ -1,0 +1,60 @@
+import { Field } from '../../model/field';
+import { Entry, kindOf, nameOf, namespaceOf } from '../entry';
+
+/** A pattern that could take long to match is compared as text. */
+const RISKY_PATTERN = /\)[*+{]|(?:[*+{][^*+{]*){4}/;
+
+function matches(pattern: string, text: string): boolean {
+  if (pattern === text || /^[\w-]*$/.test(pattern) || RISKY_PATTERN.test(pattern)) return pattern === text;
+  try {
+    return new RegExp(`^(?:${pattern})$`).test(text);
+  } catch {
+    return false;
+  }
+}
+
+function selectorHolds(selector: Field, map: Field): boolean {
+  return (selector.text ?? '').split(/,(?![^(]*\))/).filter((term) => term.trim()).every((term) => {
+    const [, negated, key, operator, operand = ''] = /^\s*(!?)([^\s!=]*)\s*(!=|==?|notin|in)?(.*)$/s.exec(term)!;
+    const value = map.get(key).text;
+    if (!operator) return (value !== undefined) !== Boolean(negated);
+    const listed = operand.replace(/[()\s]/g, '').split(',').includes(value ?? '\0');
+    return listed === ['=', '==', 'in'].includes(operator);
+  });
+}
+
+/** How a patch finds its objects: by `target`, whose values are patterns, or else by its own kind, name and namespace. */
+export class Selector {
+  public readonly kind?: string;
+  public readonly name: Field;
+  public readonly namespace: Field;
+
+  constructor(patch: Field, private readonly target?: Field) {
+    this.kind = (target ?? patch).get('kind').text;
+    this.name = (target ?? patch.get('metadata')).get('name');
+    this.namespace = (target ?? patch.get('metadata')).get('namespace');
+  }
+
+  public selects(entry: Entry): boolean {
+    return this.selectsKind(entry) && this.selectsName(entry) && this.selectsNamespace(entry) && this.selectsMetadata(entry);
+  }
+
+  public selectsKind({ object }: Entry): boolean {
+    return !this.kind || matches(this.kind, kindOf(object) ?? '');
+  }
+
+  public selectsName({ object }: Entry): boolean {
+    return !this.name.text || matches(this.name.text, nameOf(object) ?? '');
+  }
+
+  /** To kustomize, no namespace is `default`. */
+  public selectsNamespace(entry: Entry): boolean {
+    if (this.target && !this.namespace.text) return true;
+    return [namespaceOf(entry.object), ...entry.formerNamespaces ?? []].some((own) => matches(this.namespace.text || 'default', own ?? 'default'));
+  }
+
+  private selectsMetadata({ object }: Entry): boolean {
+    return !this.target || (selectorHolds(this.target.get('labelSelector'), object.get('metadata', 'labels'))
+      && selectorHolds(this.target.get('annotationSelector'), object.get('metadata', 'annotations')));
+  }
+}

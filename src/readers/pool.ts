@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import { flattenLists } from './entry';
+import { groupBy } from './origins';
+import { Document, Field } from '../model/field';
+import { parseText, textField } from '../yaml/parse';
+
+/** Gives the text of a file that the input refers to, or undefined when there is none. */
+export type FileReader = (path: string) => string | undefined;
+
+/** The input's documents by file, and which of them a kustomization or a release has claimed as its own. */
+export class Pool {
+  private readonly given: ReadonlyMap<string, Field[]>;
+  private readonly followed = new Map<string, Field[] | undefined>();
+  private readonly claimed = new Set<string>();
+  private byName?: Map<string, string[]>;
+
+  constructor(documents: readonly Document[], private readonly readFile?: FileReader) {
+    const files = [...groupBy(documents, (document) => document.origin)].sort(([a], [b]) => (a < b ? -1 : 1));
+    this.given = new Map(files.map(([origin, group]) => [origin, group.flatMap((document) => flattenLists(Field.of(document)))]));
+  }
+
+  /** The files of the input that may be the one at a path within a repository whose root we do not know. */
+  public endingWith(path: string): string[] {
+    this.byName ??= groupBy([...this.given.keys()], (origin) => posix.basename(origin));
+    return (this.byName.get(posix.basename(path)) ?? []).filter((origin) => `/${origin}`.endsWith(`/${path}`) || `/${path}`.endsWith(`/${origin}`));
+  }
+
+  /** In the order of their files' names, whatever order they came in. */
+  public unclaimed(): Field[] {
+    return [...this.given].flatMap(([origin, roots]) => (this.claimed.has(origin) ? [] : roots));
+  }
+
+  /** Undefined when the file is missing or is not YAML. */
+  public peek(path: string): readonly Field[] | undefined {
+    if (this.given.has(path)) return this.given.get(path);
+    if (!this.followed.has(path)) {
+      const text = this.readFile?.(path);
+      const parsed = text === undefined ? undefined : parseText(text, path);
+      this.followed.set(path, parsed && !parsed.problem ? parsed.documents.flatMap((document) => flattenLists(Field.of(document))) : undefined);
+    }
+    return this.followed.get(path);
+  }
+
+  public isClaimed(field: Field): boolean {
+    return this.claimed.has(field.document.origin);
+  }
+
+  public claim(path: string): readonly Field[] | undefined {
+    this.claimed.add(path);
+    return this.peek(path);
+  }
+
+  public claimText(path: string, namedBy: Field): Field | undefined {
+    const text = this.readFile?.(path);
+    if (text === undefined) return undefined;
+    this.claimed.add(path);
+    return textField(text, path, namedBy);
+  }
+}

@@ -1,0 +1,21 @@
+import { APPLICATION_RULES } from './applications';
+import { CONFIG_RULES } from './config';
+import { DISCOVERY_RULES } from './discovery';
+import { INSTALL_RULES } from './install';
+import { POD_RULES } from './pod';
+import { Rule } from './rule';
+import { SCRIPT_RULES } from './scripts';
+import { TOOL_RULES } from './tools';
+
+/** The rules by subject, in the order of the rule reference. */
+export const RULE_FAMILIES: ReadonlyMap<string, readonly Rule[]> = new Map([
+  ['The install', INSTALL_RULES],
+  ['The pod', POD_RULES],
+  ['plugin.yaml', CONFIG_RULES],
+  ['Discovery', DISCOVERY_RULES],
+  ['Commands and scripts', SCRIPT_RULES],
+  ['Tools', TOOL_RULES],
+  ['Applications', APPLICATION_RULES],
+]);
+
+export const RULES: readonly Rule[] = [...RULE_FAMILIES.values()].flat();

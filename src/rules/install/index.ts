@@ -1,0 +1,3 @@
+import { Rule } from '../rule';
+
+export const INSTALL_RULES: readonly Rule[] = [];

@@ -1,0 +1,62 @@
+import { Event, YAMLException, constructFromEvents, parseEvents } from 'js-yaml';
+import { findHarmfulAlias } from './aliases';
+import { MAX_ALIAS_EXPANSION, MAX_DEPTH } from './limits';
+import { SCHEMA } from './schema';
+
+const MAX_REINDENTED_LINES = 200;
+
+export interface Loaded {
+  /** The text that offsets refer to. It differs from the input only in the indentation of some lines. */
+  readonly text: string;
+  readonly values: readonly unknown[];
+  readonly hasRepeatedKeys?: boolean;
+  /** `reason` never quotes the text, which may hold a secret. */
+  readonly failure?: { readonly offset: number; readonly reason: string };
+}
+
+/** Reads every document of a text as leniently as Kubernetes' own parser does. */
+export function load(input: string): Loaded {
+  let text = input;
+  for (let repairs = 0; ; repairs++) {
+    try {
+      const events = parseEvents(text, { maxDepth: MAX_DEPTH });
+      const failure = findHarmfulAlias(events, text);
+      return failure ? { text, values: [], failure } : construct(events, text);
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      const offset = error.mark?.position ?? 0;
+      if (error.reason !== 'deficient indentation' || repairs === MAX_REINDENTED_LINES) return failed(input, text, offset, error.reason);
+      text = reindent(text, offset);
+    }
+  }
+}
+
+function construct(events: Event[], text: string): Loaded {
+  const options = { source: text, schema: SCHEMA, maxTotalMergeKeys: MAX_ALIAS_EXPANSION };
+  try {
+    return { text, values: constructFromEvents(events, options) };
+  } catch (error) {
+    if (!(error instanceof YAMLException) || !error.reason.startsWith('duplicated mapping key')) throw error;
+    return { text, values: constructFromEvents(events, { ...options, json: true }), hasRepeatedKeys: true };
+  }
+}
+
+/** Go's parser lets a quoted string or a `[ ]` continue at any indentation, where it has no meaning. YAML does not. */
+function reindent(text: string, offset: number): string {
+  return `${text.slice(0, offset)}${' '.repeat(64)}${text.slice(offset)}`;
+}
+
+function failed(input: string, text: string, offset: number, reason: string): Loaded {
+  if (text === input) return { text, values: [], failure: { offset, reason: describe(reason) } };
+  // The repair did not help, so the cause is where it began.
+  let first = 0;
+  while (input[first] === text[first]) first++;
+  return { text: input, values: [], failure: { offset: first, reason: 'a quote or bracket before this line is not closed, or the line is indented too little' } };
+}
+
+function describe(reason: string): string {
+  if (reason.startsWith('nesting exceeded')) return `values nest more than ${MAX_DEPTH} deep, which is the limit`;
+  if (reason.startsWith('unidentified alias')) return 'an alias has no anchor; quote a value that starts with *';
+  if (/\btag\b/.test(reason)) return 'a tag is not valid; quote a value that starts with !';
+  return reason;
+}

@@ -1,0 +1,88 @@
+import { lineFinder } from './lines';
+import { Loaded, load } from './load';
+import { Places } from './places';
+import { Document, Field, Key } from '../model/field';
+
+/** Why a file, or a part of one, could not be read. */
+export interface ReadProblem {
+  readonly file: string;
+  readonly line?: number;
+  readonly reason: string;
+}
+
+export interface Parsed {
+  /** Without the empty ones. */
+  readonly documents: readonly Document[];
+  readonly problem?: ReadProblem;
+}
+
+export interface Embedded {
+  /** The first document. Undefined when the text is empty or invalid. */
+  readonly root?: Field;
+  readonly all: readonly Field[];
+  readonly error?: string;
+  /** Where in the string the error is. */
+  readonly errorOffset?: number;
+}
+
+const TEMPLATE_LINE = /^[^#\n'"]*?(\{\{|\{%)/m;
+
+/** Reads a file's text. */
+export function parseText(text: string, origin: string): Parsed {
+  const loaded = load(text);
+  const lineAt = lineFinder(loaded.text);
+  if (!loaded.failure) return { documents: documentsOf(loaded, { origin }, lineAt) };
+
+  const line = lineAt(loaded.failure.offset);
+  const template = TEMPLATE_LINE.exec(loaded.text);
+  const problem = template && lineAt(template.index) <= line && /\{\{|\{%/.test(linesAround(loaded.text, loaded.failure.offset))
+    ? { line, reason: 'this is an unrendered template, not YAML; render it first, as in "helm template ... | cdk8s-argocd-cmp check -"' }
+    : { line, reason: `invalid YAML: ${loaded.failure.reason}` };
+  return { documents: [], problem: { file: origin, ...problem } };
+}
+
+/** Reads the YAML held in a string, such as a ConfigMap's plugin.yaml. Its values keep their lines in the outer file. */
+export function parseEmbedded(field: Field): Embedded {
+  if (field.text === undefined) return { all: [], error: 'it is not text' };
+  const { parsed } = field.document;
+  if (parsed) return { root: parsed, all: [parsed] };
+  const loaded = load(field.text);
+  if (loaded.failure) return { all: [], error: loaded.failure.reason, errorOffset: loaded.failure.offset };
+  const original = field.text;
+  const lineAt = (offset: number): number | undefined => field.document.lineOf?.(field.path, originalOffset(original, loaded.text, offset));
+  const { origin, instance } = field.document;
+  const all = documentsOf(loaded, { origin, instance, embeddedIn: field }, lineAt).map((document) => Field.of(document));
+  return { root: all[0], all };
+}
+
+/** A whole file as one string, as `configMapGenerator` reads it. */
+export function textField(text: string, origin: string, namedBy: Field): Field {
+  const lineAt = lineFinder(text);
+  return Field.of({ value: text, origin, embeddedIn: namedBy, lineOf: (_, offset) => lineAt(offset ?? 0) });
+}
+
+function documentsOf(loaded: Loaded, shared: Omit<Document, 'value'>, lineAt: (offset: number) => number | undefined): Document[] {
+  const places = new Places(loaded.text);
+  const { origin, instance, embeddedIn } = shared;
+  const documents: Document[] = [];
+  loaded.values.forEach((value, index) => {
+    if (value === null || value === undefined) return;
+    const lineOf = (path: readonly Key[], offset?: number): number | undefined => lineAt(places.offsetOf(index, path, offset));
+    documents.push({ value, origin, instance, embeddedIn, lineOf, repeatedKeys: loaded.hasRepeatedKeys ? places.repeatedKeys(index) : undefined });
+  });
+  return documents;
+}
+
+/** `repaired` is `original` with some spaces added. */
+function originalOffset(original: string, repaired: string, offset: number): number {
+  if (original === repaired) return offset;
+  let at = 0;
+  for (let index = 0; index < offset; index++) if (repaired[index] === original[at]) at++;
+  return at;
+}
+
+/** A parser notices a template's braces on their own line or just after it. */
+function linesAround(text: string, offset: number): string {
+  const end = text.indexOf('\n', offset);
+  return text.slice(Math.max(0, offset - 1000), end < 0 ? undefined : end).split('\n').slice(-4).join('\n');
+}
