@@ -1,4 +1,6 @@
+export { type Cluster, CLUSTER_PROGRAMS, startCluster } from './cluster';
 export { executable, type FileContent, type Files, symlink, tempDir, writeFiles } from './files';
+export { applyComponent, applyHelmValues } from './install-forms';
 export { findManifest, loadManifests, type Manifest, parseManifests, parseYaml } from './manifests';
 export type { AppDetails, Rendered, RenderOptions } from './pod/client';
 export type { Programs, StandInImage } from './pod/images';
