@@ -19,7 +19,7 @@ export function localPath(path: string): string {
 
 /** Tests for `find` that skip Git's own files and whatever the patterns match. */
 export function findExcluding(patterns: readonly string[] = []): string {
-  return ["! -path '*/.git/*'", ...patterns.map((pattern) => `! -path ${localPath(pattern)}`)].join(' ');
+  return ["! -path '*/.git/*'", ...patterns.map((pattern) => `! -path ${pattern.startsWith('*') ? quote(pattern) : localPath(pattern)}`)].join(' ');
 }
 
 /**

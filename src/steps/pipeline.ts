@@ -20,7 +20,7 @@ const WHERE = 'Command.pipeline';
 const RENDERERS = 'Step.helm(), Step.kustomize() or Step.directory()';
 
 const NAME_FAILED_STEP = 'trap \'[[ $? == 0 ]] || echo "step \\"$step\\" failed" >&2\' EXIT';
-const HAS_RESOURCE = 'grep -Eq \'^[^#]*kind"?[[:space:]]*:\'';
+const HAS_RESOURCE = "grep -Eq '^([^#]*|[^#]*[{].*)[nN]ame[[:punct:]]?[[:space:]]*:'";
 
 /** Says what is wrong with a step's place, given the step before it that renders. */
 function misplacement({ name, prepare, render, transform }: StepDefinition, renderer?: Stage): string | undefined {

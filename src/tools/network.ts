@@ -143,9 +143,9 @@ export function withRegistry(image: string, options: NetworkOptions = {}): strin
 }
 
 export function withMirror(url: string, { mirrors = {} }: NetworkOptions = {}): string {
-  const [prefix] = Object.keys(mirrors).filter((candidate) => url.startsWith(candidate)).sort((a, b) => b.length - a.length);
-  if (prefix === undefined) return url;
-  // A slash at the end of only one of the two would otherwise be lost or doubled.
-  const rest = url.slice(prefix.replace(/\/$/, '').length);
-  return rest.startsWith('/') ? mirrors[prefix].replace(/\/$/, '') + rest : mirrors[prefix] + rest;
+  const [match] = Object.entries(mirrors)
+    .map((pair) => pair.map((prefix) => prefix.replace(/\/$/, '')))
+    .filter(([from]) => `${url}/`.startsWith(`${from}/`))
+    .sort(([a], [b]) => b.length - a.length);
+  return match ? match[1] + url.slice(match[0].length) : url;
 }
