@@ -1,8 +1,7 @@
 import { containersOf } from './containers';
 import { hasPlaceholder } from './pod/paths';
 import { configField, decodePlugin } from './pod/plugin-yaml';
-import { configOf } from './pod/sidecar-config';
-import { contentOf, keysOf } from './pod/volumes';
+import { configOf, pluginTextsOf } from './pod/sidecar-config';
 import { PLUGIN_KIND } from '../argocd/plugin-config';
 import { BAKED_PLUGIN_PREFIX } from '../model/annotations';
 import { Container } from '../model/container';
@@ -61,10 +60,7 @@ function hasPlainName(plugin: Plugin): boolean {
 }
 
 function unmountedPlugins(setup: Setup, running: readonly Plugin[]): Plugin[] {
-  const held = (['ConfigMap', 'Secret'] as const)
-    .flatMap((kind) => setup.objects.ofKind(kind).flatMap((object) => [...keysOf(object).values()].map((value) => contentOf(value, kind))))
-    .flatMap((content) => (content?.text?.includes(PLUGIN_KIND) ? parseEmbedded(content).root ?? [] : []))
-    .filter((root) => configField(root, 'kind').text === PLUGIN_KIND);
+  const held = pluginTextsOf(setup).flatMap(({ root }) => (root && configField(root, 'kind').text === PLUGIN_KIND ? [root] : []));
   // A file that a generator reads is seen twice: in the ConfigMap and as a document.
   const seen = new Set(running.map((plugin) => JSON.stringify(plugin.field.value)));
   return [...held, ...setup.objects.ofKind(PLUGIN_KIND)].flatMap((root) => {

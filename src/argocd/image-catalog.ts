@@ -109,7 +109,7 @@ function ksops(tag: string): ImageRecipe {
 
 function curl(tag: string): ImageRecipe {
   const base = alpine('curl', ['curl']);
-  const user = { uid: undefined, home: undefined, userName: /^8\./.test(tag) ? 'curl_user' : undefined };
+  const user = { uid: undefined, home: undefined, userName: /^[78]\./.test(tag) ? 'curl_user' : undefined };
   return { ...base, ...user, lacks: base.lacks?.filter((name) => name !== 'openssl'), entrypoint: 'other' };
 }
 

@@ -1,25 +1,35 @@
 import { launchOf } from './launch';
 import { absolute } from './paths';
+import { contentOf, keysOf } from './volumes';
 import { CONFIG_DIR } from '../../argocd/paths';
+import { PLUGIN_KIND } from '../../argocd/plugin-config';
 import { Container, ContainerFile } from '../../model/container';
 import { Field } from '../../model/field';
 import { memoize } from '../../model/memo';
-import { parseEmbedded } from '../../yaml/parse';
+import { Setup } from '../../model/setup';
+import { Embedded, parseEmbedded } from '../../yaml/parse';
 
-/** The plugin.yaml that a sidecar reads. */
-export interface SidecarConfig {
+/** The plugin.yaml that a sidecar reads. It has no `root` when the input does not hold the text, or the text is not YAML. */
+export interface SidecarConfig extends Embedded {
   readonly file: ContainerFile;
-  /** Undefined when the input does not hold the text, or the text is not YAML. */
-  readonly root?: Field;
-  /** Why the text is not YAML. */
-  readonly error?: string;
-  readonly errorOffset?: number;
 }
+
+export interface PluginText extends Embedded {
+  readonly content: Field;
+}
+
+const KIND_LINE = new RegExp(`^\\s*"?kind"?\\s*:\\s*["']?${PLUGIN_KIND}\\b`, 'im');
 
 export const configOf = memoize((sidecar: Container): SidecarConfig => {
   const { flags } = launchOf(sidecar);
   const directory = flags.has('config-dir-path') ? flags.get('config-dir-path') : CONFIG_DIR;
-  if (!directory?.startsWith('/')) return { file: { exists: 'unknown', executable: 'unknown', path: 'plugin.yaml' } };
+  if (!directory?.startsWith('/')) return { file: { exists: 'unknown', executable: 'unknown', path: 'plugin.yaml' }, all: [] };
   const file = sidecar.file(absolute('plugin.yaml', directory));
-  return { file, ...(file.content && parseEmbedded(file.content)) };
+  return { file, ...(file.content ? parseEmbedded(file.content) : { all: [] }) };
 });
+
+/** Every value of a ConfigMap or Secret that looks like a plugin.yaml, mounted or not. */
+export const pluginTextsOf = memoize((setup: Setup): readonly PluginText[] => (['ConfigMap', 'Secret'] as const)
+  .flatMap((kind) => setup.objects.ofKind(kind).flatMap((object) => [...keysOf(object).values()].flatMap((value) => contentOf(value, kind) ?? [])))
+  .filter(({ text = '' }) => text.includes(PLUGIN_KIND) && (text.startsWith('{') || KIND_LINE.test(text)))
+  .map((content) => ({ content, ...parseEmbedded(content) })));

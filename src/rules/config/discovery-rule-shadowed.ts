@@ -1,0 +1,23 @@
+import { discoveryRulesOf } from '../../analysis/pod/plugin-yaml';
+import { Rule } from '../rule';
+
+const KEYS = { fileName: 'discover.fileName', glob: 'discover.find.glob', command: 'discover.find.command' };
+
+export const discoveryRuleShadowed: Rule = {
+  id: 'discovery-rule-shadowed',
+  severity: 'warning',
+  summary: 'plugin.yaml has more than one discovery rule.',
+  why: 'Only the first of `fileName`, `find.glob` and `find.command` is used, even when it does not match.',
+  fix: 'Keep one rule. A command can test several conditions.',
+
+  checkPlugin(plugin, _setup, report) {
+    const [used, ...shadowed] = discoveryRulesOf(plugin.field);
+    for (const rule of shadowed) {
+      report.fault({
+        at: rule.field,
+        message: `Plugin "${plugin.effectiveName}" has ${KEYS[used.kind]}, so Argo CD never looks at its ${KEYS[rule.kind]}.`,
+        fix: 'Keep one rule. To combine conditions, test them all in discover.find.command.',
+      });
+    }
+  },
+};

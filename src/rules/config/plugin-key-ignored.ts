@@ -1,0 +1,27 @@
+import { DroppedKey, walkConfig } from './config-walk';
+import { changesBehaviour } from './plugin-key-misspelt';
+import { DEAD_KEYS } from '../../argocd/plugin-config';
+import { Rule } from '../rule';
+
+export const pluginKeyIgnored: Rule = {
+  id: 'plugin-key-ignored',
+  severity: 'warning',
+  summary: 'plugin.yaml has a key that does nothing, such as `lockRepo` or `allowConcurrency`.',
+  why: 'The server drops unknown keys, so the file promises something that does not happen.',
+  fix: 'Remove the key.',
+
+  checkPlugin(plugin, _setup, report) {
+    for (const key of walkConfig(plugin).droppedKeys) {
+      // A key that only holds a YAML anchor is there on purpose.
+      if (changesBehaviour(key) || /^(x-|\.|_)/.test(String(key.at.key))) continue;
+      report.fault({ at: key.at, message: `Argo CD ignores ${key.path} in plugin.yaml.`, fix: fixFor(key) });
+    }
+  },
+};
+
+function fixFor({ at, meant, redundant }: DroppedKey): string {
+  if (DEAD_KEYS.includes(String(at.key))) return 'Remove it. Requests always run concurrently, each in its own copy of the repository.';
+  if (at.key === 'env') return 'Set variables on the sidecar container, or in the Application\'s plugin.env.';
+  if (at.key === 'default') return 'Give the default as "string", "array" or "map". Only the UI shows it; commands do not receive it.';
+  return meant && !redundant ? `Write it as ${meant}, or remove it.` : 'Remove it.';
+}

@@ -1,0 +1,52 @@
+import { configChangeNotRolled } from './config-change-not-rolled';
+import { configSourceMissing } from './config-source-missing';
+import { execTimeoutIgnored } from './exec-timeout-ignored';
+import { imageMissing } from './image-missing';
+import { imageNotPinned } from './image-not-pinned';
+import { mountedFileUnreadable } from './mounted-file-unreadable';
+import { nonRootViolated } from './non-root-violated';
+import { pluginConfigMissing } from './plugin-config-missing';
+import { podNameInvalid } from './pod-name-invalid';
+import { podSpecInvalid } from './pod-spec-invalid';
+import { serverBinaryMissing } from './server-binary-missing';
+import { serverFlagInvalid } from './server-flag-invalid';
+import { serverNotStarted } from './server-not-started';
+import { settingWithoutEffect } from './setting-without-effect';
+import { sidecarLogsManifests } from './sidecar-logs-manifests';
+import { socketNotShared } from './socket-not-shared';
+import { startUpCannotWrite } from './start-up-cannot-write';
+import { subpathNotFound } from './subpath-not-found';
+import { tmpNotWritable } from './tmp-not-writable';
+import { tmpShared } from './tmp-shared';
+import { uidMismatch } from './uid-mismatch';
+import { uidSetOnOpenShift } from './uid-set-on-openshift';
+import { variableNotExpanded } from './variable-not-expanded';
+import { volumeNotDeclared } from './volume-not-declared';
+import { Rule } from '../rule';
+
+export const POD_RULES: readonly Rule[] = [
+  configChangeNotRolled,
+  configSourceMissing,
+  execTimeoutIgnored,
+  imageMissing,
+  imageNotPinned,
+  mountedFileUnreadable,
+  nonRootViolated,
+  pluginConfigMissing,
+  podNameInvalid,
+  podSpecInvalid,
+  serverBinaryMissing,
+  serverFlagInvalid,
+  serverNotStarted,
+  settingWithoutEffect,
+  sidecarLogsManifests,
+  socketNotShared,
+  startUpCannotWrite,
+  subpathNotFound,
+  tmpNotWritable,
+  tmpShared,
+  uidMismatch,
+  uidSetOnOpenShift,
+  variableNotExpanded,
+  volumeNotDeclared,
+];

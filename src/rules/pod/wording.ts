@@ -1,0 +1,27 @@
+import { Container } from '../../model/container';
+import { Field } from '../../model/field';
+import { Setup } from '../../model/setup';
+
+const ROLES = { 'repo-server': 'The repo-server container', 'sidecar': 'Sidecar', 'init': 'Init container', 'other': 'Container' };
+
+export const POD_UNREADY = 'which keeps the whole repo-server pod unready';
+
+/** How a sentence about a container starts. */
+export function subject(container: Container): string {
+  return `${ROLES[container.role]} "${container.name}"`;
+}
+
+/** The first of `fields` that the user wrote, for the place of a finding. */
+export function written(setup: Setup, ...fields: (Field | undefined)[]): Field {
+  return fields.find((field) => field?.exists && !field.document.assumed) ?? setup.repoServer!.field;
+}
+
+export function quoted(names: readonly string[]): string {
+  return names.slice(0, 8).map((name) => `"${name}"`).join(', ');
+}
+
+/** Where this form of install declares volumes. */
+export function volumesKey(setup: Setup): string {
+  const form = setup.repoServer?.form;
+  return form === 'helm-values' ? 'repoServer.volumes' : form === 'operator' ? 'spec.repo.volumes' : 'the pod\'s volumes';
+}
