@@ -39,7 +39,8 @@ spec:
   clusterResourceWhitelist: [{group: '*', kind: '*'}]
 `);
 
-const asList = (items: readonly Manifest[]) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+// Not a List, which kubectl would validate itself instead of leaving that to the server.
+const asStream = (docs: readonly Manifest[]) => docs.map((doc) => JSON.stringify(doc)).join('\n');
 
 /** A real API server with Argo CD's and the operator's CRDs. It has no nodes and none of Kubernetes' controllers. */
 export class Cluster {
@@ -92,7 +93,7 @@ export class Cluster {
     // Only "warn" looks at a Deployment's template; "enforce" waits for a pod.
     const labels = { 'pod-security.kubernetes.io/warn': 'restricted', 'pod-security.kubernetes.io/enforce': 'restricted' };
     const docs = missing.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } }));
-    await this.kubectl(['apply', '--server-side', '--field-manager=harness', '--filename=-'], asList(docs));
+    await this.kubectl(['apply', '--server-side', '--field-manager=harness', '--filename=-'], asStream(docs));
     for (const name of missing) this.namespaces.add(name);
   }
 
@@ -128,7 +129,7 @@ export class Cluster {
 
   private async serverSideApply(docs: readonly Manifest[], flags: string[]): Promise<void> {
     await this.createNamespaces(...docs.flatMap((doc) => doc.metadata.namespace ?? []));
-    await this.kubectl(['apply', '--server-side', '--force-conflicts', '--validate=strict', ...flags, '--filename=-'], asList(docs));
+    await this.kubectl(['apply', '--server-side', '--force-conflicts', '--validate=strict', ...flags, '--filename=-'], asStream(docs));
   }
 
   private serve(label: string, argv: string[], env: Record<string, string> = {}): Background {
