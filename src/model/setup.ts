@@ -42,6 +42,8 @@ export interface RepoServer {
   readonly values?: readonly Field[];
   /** The key that an umbrella chart's Chart.yaml gives to the argo-cd chart. Empty when that chart is known to be installed by itself. */
   readonly umbrellaKey?: string;
+  /** The input has patches, and does not say what they are for. Upstream's manifests were taken. */
+  readonly guessedBase?: boolean;
   /** The patches that were written for the Deployment, in order. */
   readonly patches?: readonly Patch[];
 }
@@ -53,6 +55,8 @@ export interface Patch {
   readonly target?: Field;
   /** A name or namespace by which kustomize fails to find the Deployment. The patch is applied all the same, to spare a cascade. */
   readonly mismatch?: { readonly at: Field; readonly actual?: string };
+  /** A container's name that was meant for the main container's. It is applied as if it were right, for the same reason. */
+  readonly misnamedMain?: Field;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { diskTree } from './disk-tree';
 import { InputError } from './input-error';
 import { groupBy } from './origins';
@@ -6,7 +6,7 @@ import { FileTree } from '../argocd/file-tree';
 import { Field } from '../model/field';
 
 export function openCheckout(directory: string): FileTree {
-  if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`The checkout ${directory} is not a directory.`);
+  if (!existsSync(directory) || !statSync(directory).isDirectory()) throw new InputError(`The checkout ${directory} is not a directory.`);
   return diskTree(directory);
 }
 

@@ -43,9 +43,9 @@ export function entryOf(object: Field): Entry {
   return { object, server: { form: 'manifests', field: object, complete: true, openShift: image.includes('openshift-gitops') } };
 }
 
-/** Upstream's Deployment, for patches whose base is not in the input. `place` is what refers to it. */
+/** Upstream's Deployment, for patches whose base is not in the input. `place` is its URL, or else the first patch. */
 export function upstreamRepoServer(place: Field, version?: ArgoVersion, baseVersion?: ArgoVersion): Entry {
   const spec = { template: basePodTemplate('upstream', version) };
   const object = assumed({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: REPO_SERVER, labels: REPO_SERVER_LABELS }, spec });
-  return { object, server: { form: 'patch', field: place, complete: true, openShift: false, baseVersion } };
+  return { object, server: { form: 'patch', field: place, complete: true, openShift: false, baseVersion, guessedBase: place.text === undefined } };
 }

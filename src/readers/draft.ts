@@ -19,9 +19,9 @@ export function draftOfInstall({ home, bundle }: Install, given?: ArgoVersion): 
   const first = locateServer(bundle(given));
   if (!first) return undefined;
   const version = given ?? detectVersion(first.object, first.mainContainer, first.server);
-  const { object, server: { gaps, baseVersion: _, ...facts }, mainContainer, others } = version === given ? first : locateServer(bundle(version)) ?? first;
-  const repoServer = { ...facts, template: object.get('spec', 'template'), mainContainer };
-  return { home, version, namespace: namespaceOf(object), repoServer, gaps, objects: others, shared: new Map() };
+  const { object, server, mainContainer, others } = version === given ? first : locateServer(bundle(version)) ?? first;
+  const repoServer = { ...server, template: object.get('spec', 'template'), mainContainer };
+  return { home, version, namespace: namespaceOf(object), repoServer, gaps: server.gaps, objects: others, shared: new Map() };
 }
 
 function locateServer(entries: readonly Entry[]): (Required<Pick<Entry, 'object' | 'server'>> & { mainContainer: Field; others: Field[] }) | undefined {

@@ -11,7 +11,7 @@ export type FileReader = (path: string) => string | undefined;
 export class Pool {
   private readonly given: ReadonlyMap<string, Field[]>;
   private readonly followed = new Map<string, Field[] | undefined>();
-  private readonly claimed = new Set<string>();
+  private readonly claimed = new Set<string | Field>();
   private byName?: Map<string, string[]>;
 
   constructor(documents: readonly Document[], private readonly readFile?: FileReader) {
@@ -27,7 +27,7 @@ export class Pool {
 
   /** In the order of their files' names, whatever order they came in. */
   public unclaimed(): Field[] {
-    return [...this.given].flatMap(([origin, roots]) => (this.claimed.has(origin) ? [] : roots));
+    return [...this.given].flatMap(([origin, roots]) => (this.claimed.has(origin) ? [] : roots.filter((root) => !this.claimed.has(root))));
   }
 
   /** Undefined when the file is missing or is not YAML. */
@@ -41,8 +41,8 @@ export class Pool {
     return this.followed.get(path);
   }
 
-  public isClaimed(field: Field): boolean {
-    return this.claimed.has(field.document.origin);
+  public claimOne(root: Field): void {
+    this.claimed.add(root);
   }
 
   public claim(path: string): readonly Field[] | undefined {

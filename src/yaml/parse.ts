@@ -25,6 +25,8 @@ export interface Embedded {
   readonly errorOffset?: number;
 }
 
+export const UNRENDERED_TEMPLATE = 'this is an unrendered template, not YAML; check its output, as in "helm template ... | cdk8s-argocd-cmp check -"';
+
 const TEMPLATE_LINE = /^[^#\n'"]*?(\{\{|\{%)/m;
 
 /** Reads a file's text. */
@@ -35,10 +37,8 @@ export function parseText(text: string, origin: string): Parsed {
 
   const line = lineAt(loaded.failure.offset);
   const template = TEMPLATE_LINE.exec(loaded.text);
-  const problem = template && lineAt(template.index) <= line && /\{\{|\{%/.test(linesAround(loaded.text, loaded.failure.offset))
-    ? { line, reason: 'this is an unrendered template, not YAML; render it first, as in "helm template ... | cdk8s-argocd-cmp check -"' }
-    : { line, reason: `invalid YAML: ${loaded.failure.reason}` };
-  return { documents: [], problem: { file: origin, ...problem } };
+  const isTemplate = template && lineAt(template.index) <= line && /\{\{|\{%/.test(linesAround(loaded.text, loaded.failure.offset));
+  return { documents: [], problem: { file: origin, line, reason: isTemplate ? UNRENDERED_TEMPLATE : `invalid YAML: ${loaded.failure.reason}` } };
 }
 
 /** Reads the YAML held in a string, such as a ConfigMap's plugin.yaml. Its values keep their lines in the outer file. */

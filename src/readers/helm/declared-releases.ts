@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Release } from './release';
-import { isArgoChart, valuesWithin } from './values';
+import { isArgoChart, valuesWithin, withNestedValues } from './values';
 import { versionOfChart } from '../../argocd/chart-versions';
 import { Field, isRecord } from '../../model/field';
 import { Gap } from '../../model/setup';
@@ -123,7 +123,7 @@ function assignments(pairs: Field): Layer {
 
 function releaseOf({ place, direct, chartVersion, name, namespace, layers }: Declaration, pool: Pool): Release | undefined {
   const found = layers.flatMap((layer) => ('values' in layer ? layer.values : [])).filter((root) => isRecord(root.value));
-  const values = direct ? found : found.flatMap((root) => valuesWithin(root));
+  const values = found.flatMap((root) => (direct ? withNestedValues(root) : valuesWithin(root)));
   if (values.length === 0 || /bitnami/.test(JSON.stringify(['repoURL', 'repo', 'chart'].map((key) => place.get(key).value)))) return undefined;
   const gaps: Gap[] = [];
   for (const layer of layers) {

@@ -62,9 +62,9 @@ function baseElsewhere(stack: ValuesFile[], stacks: readonly ValuesFile[][]): Va
 function releaseOf(values: Field[], oneOfSeveral: boolean, pool: Pool): Release {
   const chart = pool.peek(resolveFrom(values[0], 'Chart.yaml'))?.[0];
   const dependency = chart?.get('dependencies').items().find((entry) => isArgoChart(entry.get('name').text, entry.get('repository').text));
-  const aboutPlugins = values.some((root) => mentionsPluginServer(root) || declaresPlugin(root) || root.get('configs', 'cmp').exists
-    || root.get('repoServer', 'extraContainers').items().length > 0);
-  const looksWhole = aboutPlugins || (!oneOfSeveral && values.some((root) => COMPONENTS.some((key) => root.get(key).exists)));
+  const aboutPlugins = values.some((root) => mentionsPluginServer(root) || declaresPlugin(root) || root.get('configs', 'cmp').exists);
+  const listsSidecars = values.some((root) => root.get('repoServer', 'extraContainers').exists);
+  const looksWhole = aboutPlugins || listsSidecars || (!oneOfSeveral && values.some((root) => COMPONENTS.some((key) => root.get(key).exists)));
   return {
     values,
     umbrellaKey: dependency && (dependency.get('alias').text ?? dependency.get('name').text),

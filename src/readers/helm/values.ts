@@ -24,15 +24,14 @@ function looksLikeValues(field: Field): boolean {
     || (field.key === 'argo-cd' && isRecord(value.global));
 }
 
-/**
- * The chart's values within a document: at its top, or under an umbrella chart's key at any depth.
- * Both are given when both are there, the top first.
- */
+/** Values may be written both beside and under an umbrella key. A rule reports the half that Helm ignores; here both count. */
+export function withNestedValues(root: Field): Field[] {
+  return [root, ...root.entries().filter(([key, part]) => /^argo-?cd$/i.test(key) && looksLikeValues(part)).map(([, part]) => part)];
+}
+
+/** The chart's values within a document: at its top, or under an umbrella chart's key at any depth. */
 export function valuesWithin(field: Field, depth: number = 0): Field[] {
-  if (looksLikeValues(field)) {
-    const nested = field.entries().filter(([key, part]) => /^argo-?cd$/i.test(key) && isRecord(part.value));
-    return [field, ...nested.map(([, part]) => part)];
-  }
+  if (looksLikeValues(field)) return withNestedValues(field);
   if (depth === SEARCH_DEPTH) return [];
   const parts = [...field.items(), ...field.entries().map(([, part]) => part)];
   return parts.flatMap((part) => (typeof part.value === 'object' ? valuesWithin(part, depth + 1) : []));

@@ -10,7 +10,7 @@ import { Field } from '../../model/field';
 import { Gap, Patch } from '../../model/setup';
 import { parseEmbedded } from '../../yaml/parse';
 import { assumed, withPart } from '../compose';
-import { entryOf, isRepoServerName, upstreamRepoServer } from '../deployment';
+import { entryOf, isRepoServerName, isWholeRepoServer, upstreamRepoServer } from '../deployment';
 import { Entry, kindOf, namespaceOf } from '../entry';
 import { kustomizeRelease } from '../helm/declared-releases';
 import { renderRelease } from '../helm/release';
@@ -27,18 +27,21 @@ export class Build {
   private readonly gaps: Gap[] = [];
   private readonly open = new Set<string>();
   private visits = 0;
-  /** Every name and namespace is as kustomize sees it, so a patch that finds nothing is a fault. */
-  private exact = true;
+  private readonly standIns = new Set<Field>();
+  /** A prefix or suffix is in use, so names are not as kustomize sees them. */
+  private renames = false;
+  /** Something that we could not follow may change the pod. */
+  private hidesChanges = false;
 
   constructor(private readonly pool: Pool, private readonly version?: ArgoVersion) {}
 
   public run(root: Field): Entry[] {
-    this.exact = kindOf(root) !== 'Component';
     const { gaps } = this;
     return this.accumulate(root, []).map((entry) => {
       const { server } = entry;
       if (!server || gaps.length === 0) return entry;
-      return { ...entry, server: { ...server, complete: false, gaps: [...server.gaps ?? [], ...gaps] } };
+      const complete = server.complete && !this.hidesChanges && !server.guessedBase;
+      return { ...entry, server: { ...server, complete, gaps: [...server.gaps ?? [], ...gaps] } };
     });
   }
 
@@ -47,7 +50,7 @@ export class Build {
     const { origin } = kustomization.document;
     if (this.open.has(origin) || ++this.visits > MAX_KUSTOMIZATIONS) return inherited;
     this.open.add(origin);
-    this.pool.claim(origin);
+    this.pool.claimOne(kustomization);
 
     let entries = [...inherited, ...includesOf(kustomization, 'resources', 'bases').flatMap((resource) => this.load(resource))];
     runGenerators(kustomization, entries, this.gaps, this.pool);
@@ -55,13 +58,13 @@ export class Build {
     for (const reference of includesOf(kustomization, 'components')) {
       const component = kustomizationIn(resolveFrom(reference, reference.text!), this.pool);
       if (component) entries = this.accumulate(component, entries);
-      else this.lacks(reference);
+      else this.lacksChange(reference);
     }
     entries = this.patchAll(entries, [...kustomization.get('patchesStrategicMerge').items(), ...kustomization.get('patches').items()]);
     entries = entries.map((entry) => moveTo(entry, kustomization.get('namespace')));
-    if (kustomization.get('namePrefix').exists || kustomization.get('nameSuffix').exists) this.exact = false;
+    if (kustomization.get('namePrefix').exists || kustomization.get('nameSuffix').exists) this.renames = true;
     entries = this.patchAll(entries, kustomization.get('patchesJson6902').items());
-    for (const transformer of kustomization.get('transformers').items()) this.gaps.push({ at: transformer, reason: 'kustomize transformers are not followed' });
+    for (const transformer of kustomization.get('transformers').items()) this.lacksChange(transformer, 'kustomize transformers are not followed');
 
     this.open.delete(origin);
     const images = kustomization.get('images').items();
@@ -74,7 +77,8 @@ export class Build {
     const path = resolveFrom(resource, reference);
     const nested = kustomizationIn(path, this.pool);
     if (nested) return this.accumulate(nested, []);
-    return this.pool.claim(path)?.filter((object) => !isKustomization(object)).map(entryOf) ?? this.lacks(resource);
+    const objects = this.pool.claim(path) ?? this.standInsFor(resource, (object) => kindOf(object) !== undefined && !isPatch(object));
+    return objects?.filter((object) => !isKustomization(object)).map(entryOf) ?? this.lacks(resource);
   }
 
   private upstream(url: Field): Entry[] {
@@ -85,14 +89,28 @@ export class Build {
 
   private inflate(chart: Field): Entry[] {
     const release = kustomizeRelease(chart, this.pool);
-    this.exact = false;
     return release ? renderRelease(release, this.version) : [];
   }
 
-  private lacks(reference: Field): [] {
-    this.exact = false;
-    this.gaps.push({ at: reference, reason: `${reference.text} ${REMOTE.test(reference.text!) ? 'is remote, and nothing is fetched' : 'could not be read'}` });
+  /** When files were joined into one stream, the documents beside a kustomization are those that it names. Each is used once. */
+  private standInsFor(reference: Field, fits: (root: Field) => boolean): Field[] | undefined {
+    const beside = this.pool.peek(reference.document.origin)?.filter((root) => !isKustomization(root) && fits(root)) ?? [];
+    const unused = beside.filter((root) => !this.standIns.has(root));
+    for (const root of unused) {
+      this.standIns.add(root);
+      this.pool.claimOne(root);
+    }
+    return beside.length > 0 ? unused : undefined;
+  }
+
+  private lacks(at: Field, reason: string = `${at.text} ${REMOTE.test(at.text!) ? 'is remote, and nothing is fetched' : 'could not be read'}`): [] {
+    this.gaps.push({ at, reason });
     return [];
+  }
+
+  private lacksChange(at: Field, reason?: string): [] {
+    this.hidesChanges = true;
+    return this.lacks(at, reason);
   }
 
   private patchAll(entries: Entry[], declarations: readonly Field[]): Entry[] {
@@ -104,7 +122,7 @@ export class Build {
     const isInline = declaration.text?.includes('\n');
     const file = declaration.text === undefined ? declaration.get('path') : declaration;
     const fields = file.text && !isInline
-      ? this.pool.claim(resolveFrom(file, file.text)) ?? this.lacks(file)
+      ? this.pool.claim(resolveFrom(file, file.text)) ?? this.standInsFor(file, isPatch) ?? this.lacksChange(file)
       : parseEmbedded(isInline ? declaration : declaration.get('patch')).all;
     return fields.map((field) => ({ field, target }));
   }
@@ -118,7 +136,8 @@ export class Build {
     const meantForServer = (selector.kind ?? 'Deployment') === 'Deployment' && (isRepoServerName(selector.name.text) || patchesRepoServer(patch.field));
     if (meantForServer && servers.length === 0) return [...entries, applyPatch(upstreamRepoServer(patch.field, this.version), patch) ?? []].flat();
     if (meantForServer && servers.length === 1) {
-      const mismatch = this.exact ? mismatchOf(selector, servers[0]) : undefined;
+      const { guessedBase, form } = servers[0].server!;
+      const mismatch = !this.renames && !guessedBase && form !== 'helm-values' ? mismatchOf(selector, servers[0]) : undefined;
       return entries.flatMap((entry) => (entry.server ? applyPatch(entry, { ...patch, mismatch }) ?? [] : entry));
     }
 
@@ -127,6 +146,10 @@ export class Build {
     const isSettings = [SETTINGS_CONFIG_MAP, PARAMS_CONFIG_MAP].includes(selector.name.text ?? '') || selector.kind === 'ArgoCD';
     return isSettings && !isJsonPatch(patch.field) ? [...entries, { object: patch.field }] : entries;
   }
+}
+
+function isPatch(root: Field): boolean {
+  return patchesRepoServer(root) && !isWholeRepoServer(root);
 }
 
 function mismatchOf(selector: Selector, server: Entry): Patch['mismatch'] {

@@ -4,13 +4,16 @@ import { mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { Field } from '../../model/field';
 import { Gap, Patch } from '../../model/setup';
 import { mergeMaps, withPart } from '../compose';
-import { describesRepoServer } from '../deployment';
+import { describesRepoServer, mainContainerOf } from '../deployment';
 import { Entry, kindOf } from '../entry';
+
+const MAIN_LOOKALIKE = /^(argo-?cd-)?repo-?server$/;
 
 /** Undefined when the patch deletes the object. */
 export function applyPatch(entry: Entry, patch: Patch): Entry | undefined {
   const gaps: Gap[] = [];
-  const object = isJsonPatch(patch.field) ? applyOperations(entry.object, patch.field, gaps) : applyMerge(entry.object, patch.field);
+  const { field, misnamedMain } = entry.server ? withMainContainerNamed(patch.field, entry.object) : { field: patch.field, misnamedMain: undefined };
+  const object = isJsonPatch(field) ? applyOperations(entry.object, field, gaps) : applyMerge(entry.object, field);
   const { server } = entry;
   if (!object || !server) return object && { ...entry, object };
   const first = server.form === 'patch' && !server.patches;
@@ -20,11 +23,25 @@ export function applyPatch(entry: Entry, patch: Patch): Entry | undefined {
     server: {
       ...server,
       field: first ? patch.field : server.field,
-      patches: [...server.patches ?? [], patch],
+      patches: [...server.patches ?? [], { ...patch, misnamedMain }],
       complete: server.complete && gaps.length === 0,
       gaps: [...server.gaps ?? [], ...gaps],
     },
   };
+}
+
+function withMainContainerNamed(patch: Field, deployment: Field): { field: Field; misnamedMain?: Field } {
+  const path = ['spec', 'template', 'spec', 'containers'];
+  const existing = deployment.get(...path).items().map((container) => container.get('name').text);
+  const main = mainContainerOf(deployment.get('spec', 'template'))?.get('name');
+  const names = patch.get(...path).items().map((container) => container.get('name'));
+  const index = names.findIndex((name) => !existing.includes(name.text) && MAIN_LOOKALIKE.test(name.text ?? '') && !runsOwnProgram(name.parent!));
+  if (!main || index < 0 || names.some((name) => name.text === main.text)) return { field: patch };
+  return { field: withPart(patch, [...path, index, 'name'], main), misnamedMain: names[index] };
+}
+
+function runsOwnProgram(container: Field): boolean {
+  return mentionsPluginServer(container.get('command')) || mentionsPluginServer(container.get('args'));
 }
 
 function applyOperations(object: Field, operations: Field, gaps: Gap[]): Field {

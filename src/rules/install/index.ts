@@ -1,3 +1,28 @@
+import { chartPluginsNotCreated } from './chart-plugins-not-created';
+import { helmTemplateEscaping } from './helm-template-escaping';
+import { installKeyIgnored } from './install-key-ignored';
+import { keyWrittenTwice } from './key-written-twice';
+import { operatorPluginsFieldRemoved } from './operator-plugins-field-removed';
+import { operatorSettingIgnored } from './operator-setting-ignored';
+import { patchMissesRepoServer } from './patch-misses-repo-server';
+import { patchNamesNoContainer } from './patch-names-no-container';
+import { valuesListReplaced } from './values-list-replaced';
+import { valuesOutsideChartKey } from './values-outside-chart-key';
+import { versionDiffersFromImage } from './version-differs-from-image';
+import { versionTooOld } from './version-too-old';
 import { Rule } from '../rule';
 
-export const INSTALL_RULES: readonly Rule[] = [];
+export const INSTALL_RULES: readonly Rule[] = [
+  chartPluginsNotCreated,
+  helmTemplateEscaping,
+  installKeyIgnored,
+  keyWrittenTwice,
+  operatorPluginsFieldRemoved,
+  operatorSettingIgnored,
+  patchMissesRepoServer,
+  patchNamesNoContainer,
+  valuesListReplaced,
+  valuesOutsideChartKey,
+  versionDiffersFromImage,
+  versionTooOld,
+];

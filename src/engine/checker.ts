@@ -1,0 +1,58 @@
+import { checkPaths } from './check-paths';
+import { CheckReport } from './report';
+import { InputError } from '../readers/input-error';
+
+/** What a check knows beyond its files. */
+export interface CheckOptions {
+  /**
+   * The version of Argo CD, such as `3.4.3`.
+   * @default - taken from the input
+   */
+  readonly argocdVersion?: string;
+  /**
+   * A checkout of the repository that the Applications point into.
+   * @default - the rules that need files are listed as not checked
+   */
+  readonly repo?: string;
+  /**
+   * The ids of rules not to run.
+   * @default - every rule runs
+   */
+  readonly ignore?: string[];
+}
+
+/** The `check` command as a function. */
+export class Checker {
+  /**
+   * Checks YAML and JSON files, and folders of them.
+   *
+   * Throws where the command would exit with 2: when a file cannot be read, or when none holds anything to check.
+   *
+   * @param paths The files and folders.
+   * @param options What the check knows beyond them.
+   */
+  public static check(paths: string[], options: CheckOptions = {}): CheckReport {
+    if (!isTextList(paths) || paths.length === 0) throw new InputError('Checker.check: paths must be a list of one or more files or folders.');
+    assertOptions('Checker.check', options, []);
+    const { report, failures } = checkPaths(paths, options);
+    if (failures.length > 0) throw new InputError(`Could not check:\n  ${failures.join('\n  ')}`);
+    return report;
+  }
+
+  private constructor() {}
+}
+
+function isTextList(value: unknown): boolean {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+/** Plain JavaScript and cdk8s.yaml have no compiler to catch a slip. */
+export function assertOptions(where: string, options: object, further: readonly string[]): void {
+  const known = ['argocdVersion', 'repo', 'ignore', ...further];
+  for (const [key, value] of Object.entries(options).filter(([, given]) => given !== undefined)) {
+    if (!known.includes(key)) throw new InputError(`${where}: ${key} is not a known option; the options are ${known.join(', ')}.`);
+    const [valid, expected] = key === 'strict' ? [typeof value === 'boolean', 'true or false']
+      : key === 'ignore' || key === 'paths' ? [isTextList(value), 'a list of strings'] : [typeof value === 'string', 'a string, in quotes'];
+    if (!valid) throw new InputError(`${where}: ${key} must be ${expected}.`);
+  }
+}
