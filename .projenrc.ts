@@ -39,7 +39,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
     passWithNoTests: false,
     junitReporting: false,
-    jestConfig: { collectCoverage: false, testTimeout: 120_000, roots: ['<rootDir>/src', '<rootDir>/test'] },
+    jestConfig: { collectCoverage: false, testTimeout: 120_000, roots: ['<rootDir>/src', '<rootDir>/test'], moduleNameMapper: { '^cdk8s-argocd-cmp$': '<rootDir>/src' } },
   },
   eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'scripts', 'bench'], commandOptions: { fix: false } },
   github: false,
@@ -63,6 +63,7 @@ project.package.addField('files', ['lib', 'vendor', '.jsii', 'API.md']);
 // `npm test` is the unit tests alone; .ci/run adds the linter and the real programs.
 project.testTask.reset('jest --ci', { receiveArgs: true });
 project.addTask('test:e2e', { description: 'Run the tests on the real Argo CD', exec: 'bash scripts/run-e2e.sh', receiveArgs: true });
+project.addTask('example', { description: 'Synthesize the Helm example', cwd: 'examples/helm-values', exec: 'cdk8s synth' });
 project.addTask('typecheck', { description: 'Type-check the source', exec: 'tsc --noEmit' });
 
 project.eslint?.addRules({ '@typescript-eslint/no-explicit-any': 'error' });
@@ -70,6 +71,7 @@ project.eslint?.addOverride({ files: ['test/**'], rules: { '@typescript-eslint/n
 project.eslint?.allowDevDeps('examples/**');
 project.eslint?.allowDevDeps('scripts/**');
 project.eslint?.allowDevDeps('bench/**');
+project.eslint?.addOverride({ files: ['examples/**'], rules: { 'import/no-unresolved': 'off', 'import/no-extraneous-dependencies': 'off' } });
 project.gitignore.exclude('/examples/*/dist/');
 
 project.synth();

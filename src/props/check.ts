@@ -1,12 +1,18 @@
+import * as path from 'node:path';
 import { closest, distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import { isRecord } from '../model/field';
 
-type Entries<T> = { readonly [K in keyof Required<T>]: v.GenericSchema };
+export type Entries<T> = { readonly [K in keyof Required<T>]: v.GenericSchema };
 type Class = { readonly name: string; readonly prototype: object };
+
+const LIBRARY_DIR = path.dirname(__dirname) + path.sep;
 
 export const text = v.string();
 export const nonEmptyText = v.pipe(v.string(), v.nonEmpty('must not be empty'));
+/** Text that becomes an argument or a variable of a process, which a NUL would cut short. */
+export const processText = v.pipe(v.string(), v.check((value) => !value.includes('\0'), 'must not hold a NUL character'));
+export const flag = v.optional(v.boolean());
 export const plainObject = v.custom(isRecord, 'must be an object');
 
 export function list(item: v.GenericSchema): v.GenericSchema {
@@ -45,7 +51,8 @@ function describe(issue: v.BaseIssue<unknown>): string {
   if (issue.type === 'strict_object') return `${name} ${issue.message}`;
   if (issue.input === undefined) return `${name} is required`;
   const expectation = issue.message.startsWith('Invalid ') ? `must be ${issue.expected?.replace(/^(string|number|boolean)$/, 'a $1').replace(/^Array$/, 'an array')}` : issue.message;
-  return `${name} ${expectation}, but is ${issue.received}`;
+  const opaque = issue.kind === 'validation' && typeof issue.input === 'object';
+  return opaque ? `${name} ${expectation}` : `${name} ${expectation}, but is ${issue.received}`;
 }
 
 /** Throws one error that names every wrong prop, since plain JavaScript has no compiler to do so. */
@@ -54,9 +61,17 @@ export function checkProps(where: string, schema: v.GenericSchema, props: unknow
   if (issues) throw new UsageError(where, issues.map(describe).join('\n  '));
 }
 
-/** A mistake in the user's program. The message says it all, so the stack holds only the user's own frames. */
+/** A mistake in the user's program. The message says it all, so the stack holds only the user's own line. */
 export class UsageError extends Error {
   constructor(where: string, problem: string) {
-    super(`${where}: ${problem}`);
+    super(where ? `${where}: ${problem}` : problem);
+    const frames = (this.stack ?? '').split('\n').filter((line) => /^\s+at /.test(line));
+    const caller = frames.find((frame) => !frame.includes(LIBRARY_DIR) && !/node_modules|node:|<anonymous>\)$/.test(frame));
+    this.stack = [`Error: ${this.message}`, ...(caller ? [caller] : [])].join('\n');
   }
+}
+
+/** The path that a construct will have, for errors from before it exists. */
+export function pathOf(scope: { readonly node: { readonly path: string } }, id: string): string {
+  return scope.node.path ? `${scope.node.path}/${id}` : id;
 }

@@ -1,0 +1,117 @@
+import * as v from 'valibot';
+import { checkProps, Entries, instanceOf, list, nonEmptyText, plainObject, record, struct, text } from '../props/check';
+import { Json } from '../sidecar/kubernetes';
+
+/** Options of `Generator.clusters`. */
+export interface ClusterGeneratorOptions {
+  /**
+   * Only clusters whose Secret has these labels.
+   *
+   * @default - all clusters, Argo CD's own included
+   */
+  readonly matchLabels?: { [key: string]: string };
+
+  /**
+   * Further parameters, which the template reads under `values`.
+   *
+   * @default - none
+   */
+  readonly values?: { [key: string]: string };
+}
+
+/** Options of `Generator.gitFiles`. */
+export interface GitGeneratorOptions {
+  /** The repository to look in. */
+  readonly repoUrl: string;
+
+  /** Patterns of the paths to take. */
+  readonly paths: string[];
+
+  /**
+   * A branch, tag or commit.
+   *
+   * @default 'HEAD'
+   */
+  readonly revision?: string;
+}
+
+/** Options of `Generator.gitDirectories`. */
+export interface GitDirectoriesGeneratorOptions extends GitGeneratorOptions {
+  /**
+   * Patterns of the paths to leave out.
+   *
+   * @default - none
+   */
+  readonly exclude?: string[];
+}
+
+const CLUSTERS = struct<ClusterGeneratorOptions>({ matchLabels: v.optional(record(text)), values: v.optional(record(text)) });
+const GIT: Entries<GitGeneratorOptions> = {
+  repoUrl: nonEmptyText,
+  paths: v.pipe(v.array(nonEmptyText), v.nonEmpty('must not be empty')),
+  revision: v.optional(nonEmptyText),
+};
+
+export const generator = instanceOf(() => Generator, 'Generator.list([...])');
+
+/** Where an ApplicationSet gets the parameters for its template. Each set of parameters makes one Application. */
+export class Generator {
+  /** One Application for each element. */
+  public static list(elements: { [parameter: string]: unknown }[]): Generator {
+    checkProps('Generator.list', v.object({ elements: list(plainObject) }), { elements });
+    return new Generator({ list: { elements } });
+  }
+
+  /** One for each cluster that Argo CD knows, with the parameters `name` and `server`. */
+  public static clusters(options: ClusterGeneratorOptions = {}): Generator {
+    checkProps('Generator.clusters', CLUSTERS, options);
+    const { matchLabels, values } = options;
+    return new Generator({ clusters: { selector: matchLabels && { matchLabels }, values } });
+  }
+
+  /** One for each matching directory, with parameters under `path`. */
+  public static gitDirectories(options: GitDirectoriesGeneratorOptions): Generator {
+    checkProps('Generator.gitDirectories', struct<GitDirectoriesGeneratorOptions>({ ...GIT, exclude: v.optional(list(nonEmptyText)) }), options);
+    const directories = [...options.paths.map((path) => ({ path })), ...(options.exclude ?? []).map((path) => ({ path, exclude: true }))];
+    return Generator.git(options, { directories });
+  }
+
+  /** One for each matching JSON or YAML file, with its content as parameters. */
+  public static gitFiles(options: GitGeneratorOptions): Generator {
+    checkProps('Generator.gitFiles', struct<GitGeneratorOptions>(GIT), options);
+    return Generator.git(options, { files: options.paths.map((path) => ({ path })) });
+  }
+
+  /** One for each pair from two generators. */
+  public static matrix(first: Generator, second: Generator): Generator {
+    checkProps('Generator.matrix', v.object({ first: generator, second: generator }), { first, second });
+    return new Generator({ matrix: { generators: [first._json, second._json] } });
+  }
+
+  /** The first generator's sets, overridden by those of the others that agree with them on `mergeKeys`. */
+  public static merge(mergeKeys: string[], generators: Generator[]): Generator {
+    const schema = v.object({
+      mergeKeys: v.pipe(v.array(nonEmptyText), v.nonEmpty('must not be empty')),
+      generators: v.pipe(v.array(generator), v.minLength(2, 'must hold at least two')),
+    });
+    checkProps('Generator.merge', schema, { mergeKeys, generators });
+    return new Generator({ merge: { mergeKeys, generators: generators.map((part) => part._json) } });
+  }
+
+  /** Any other generator, as Argo CD's documentation writes it: `{ pullRequest: { ... } }`. */
+  public static raw(definition: { [field: string]: unknown }): Generator {
+    checkProps('Generator.raw', v.object({ definition: plainObject }), { definition });
+    return new Generator(definition);
+  }
+
+  private static git({ repoUrl, revision = 'HEAD' }: GitGeneratorOptions, selection: Json): Generator {
+    return new Generator({ git: { repoURL: repoUrl, revision, ...selection } });
+  }
+
+  /** @internal */
+  public readonly _json: Json;
+
+  private constructor(json: Json) {
+    this._json = json;
+  }
+}

@@ -1,0 +1,96 @@
+import { ApiObject, Lazy } from 'cdk8s';
+import { Construct } from 'constructs';
+import * as v from 'valibot';
+import { Enrolment } from './enrolment';
+import { generator, Generator } from './generator';
+import { applicationMetadata, applicationSpec, specForVersion } from './manifest';
+import { ApplicationOptions, PlacementOptions } from './options';
+import { APPLICATION_OPTIONS, PLACEMENT_OPTIONS } from './options-schema';
+import { Templating } from './plugin-block';
+import { checkProps, flag, pathOf, plainObject, struct } from '../props/check';
+import { objectName, waiverAnnotations } from '../props/kubernetes';
+
+/** Properties of `PluginApplicationSet`. */
+export interface PluginApplicationSetProps extends PlacementOptions {
+  /** The ApplicationSet's name. */
+  readonly name: string;
+
+  /** Where the template's parameters come from. */
+  readonly generators: Generator[];
+
+  /** The Application to make for each set of parameters. Its strings may hold `{{ }}` expressions, which are left intact. */
+  readonly template: ApplicationOptions;
+
+  /**
+   * Expressions are Go templates (`{{ .name }}`), and from Argo CD 2.8 a missing parameter is an error.
+   * Otherwise they are plain placeholders (`{{name}}`).
+   *
+   * @default true
+   */
+  readonly goTemplate?: boolean;
+
+  /**
+   * Further fields of the ApplicationSet's `spec`, as they are, such as `strategy` or `templatePatch`.
+   *
+   * @default - none
+   */
+  readonly fields?: { [field: string]: unknown };
+}
+
+const PROPS = struct<PluginApplicationSetProps>({
+  ...PLACEMENT_OPTIONS,
+  name: objectName,
+  generators: v.pipe(v.array(generator), v.nonEmpty('must not be empty')),
+  template: struct<ApplicationOptions>(APPLICATION_OPTIONS),
+  goTemplate: flag,
+  fields: v.optional(plainObject),
+});
+
+const GO_TEMPLATE_OPTIONS = '2.8.0';
+
+function templating(goTemplate: boolean): Templating {
+  return {
+    outsideExpressions: (text, change) => text.split(/(\{\{.*?\}\})/s).map((part, index) => (index % 2 ? part : change(part))).join(''),
+    // Without Go templates, an unknown placeholder stays as it is.
+    literal: (text) => (goTemplate ? text.replaceAll('{{', '{{`{{`}}') : text),
+  };
+}
+
+/** An Argo CD ApplicationSet whose Applications a plugin renders. */
+export class PluginApplicationSet extends ApiObject {
+  private readonly enrolment: Enrolment;
+
+  constructor(scope: Construct, id: string, props: PluginApplicationSetProps) {
+    const where = pathOf(scope, id);
+    checkProps(where, PROPS, props);
+    const goTemplate = props.goTemplate ?? true;
+    const metadata = applicationMetadata(props.template, templating(goTemplate));
+    const spec = applicationSpec(where, props.template, templating(goTemplate));
+    super(scope, id, {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'ApplicationSet',
+      metadata: { name: props.name, namespace: props.namespace, annotations: waiverAnnotations(props.waivers) },
+      spec: Lazy.any({
+        produce: () => {
+          const { version } = this.enrolment;
+          return {
+            goTemplate,
+            goTemplateOptions: goTemplate && version?.atLeast(GO_TEMPLATE_OPTIONS) !== false ? ['missingkey=error'] : undefined,
+            generators: props.generators.map((part) => part._json),
+            template: { metadata, spec: specForVersion(spec, version) },
+            ...props.fields,
+            // The controller adds the finalizer unless told not to, and a generator that comes up empty would then delete everything.
+            syncPolicy: { preserveResourcesOnDeletion: !props.template.finalizer, ...props.fields?.syncPolicy as object },
+          };
+        },
+      }),
+    });
+    this.enrolment = new Enrolment(this, where, props.template, props);
+  }
+
+  /** The ApplicationSet as it is written out. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- jsii requires the base class's type
+  public toJson(): any {
+    return this.enrolment.withNamespace(super.toJson());
+  }
+}

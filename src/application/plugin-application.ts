@@ -1,0 +1,61 @@
+import { ApiObject, Lazy } from 'cdk8s';
+import { Construct } from 'constructs';
+import { Enrolment } from './enrolment';
+import { applicationMetadata, applicationSpec, specForVersion } from './manifest';
+import { ApplicationOptions, PlacementOptions } from './options';
+import { APPLICATION_OPTIONS, PLACEMENT_OPTIONS } from './options-schema';
+import { NO_TEMPLATING } from './plugin-block';
+import { refuseUnguarded, withProtection } from './self-managed';
+import { addTo } from '../install/merge';
+import { checkProps, flag, pathOf, struct } from '../props/check';
+import { objectName, waiverAnnotations } from '../props/kubernetes';
+import { protectionAnnotation } from '../synth/self-managed';
+
+/** Properties of `PluginApplication`. */
+export interface PluginApplicationProps extends ApplicationOptions, PlacementOptions {
+  /**
+   * This Application manages Argo CD itself. It gets every guard against pruning and deletion that the version has,
+   * as do the repo-server and the plugins' ConfigMaps, and options that would undo them are refused.
+   *
+   * @default false
+   */
+  readonly selfManaged?: boolean;
+}
+
+const PROPS = struct<PluginApplicationProps>({ ...APPLICATION_OPTIONS, ...PLACEMENT_OPTIONS, name: objectName, selfManaged: flag });
+
+/** An Argo CD Application that a plugin renders, always with the right `plugin` block for its Argo CD's version. */
+export class PluginApplication extends ApiObject {
+  private readonly enrolment: Enrolment;
+  private readonly selfManaged: boolean;
+
+  constructor(scope: Construct, id: string, props: PluginApplicationProps) {
+    const where = pathOf(scope, id);
+    checkProps(where, PROPS, props);
+    if (props.selfManaged) refuseUnguarded(where, props);
+    const metadata = applicationMetadata(props, NO_TEMPLATING);
+    const spec = applicationSpec(where, props, NO_TEMPLATING);
+    super(scope, id, {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'Application',
+      metadata: { ...metadata, namespace: props.namespace, annotations: { ...metadata.annotations, ...waiverAnnotations(props.waivers) } },
+      spec: Lazy.any({
+        produce: () => {
+          const { version } = this.enrolment;
+          return specForVersion(this.selfManaged ? withProtection(spec, version) : spec, version);
+        },
+      }),
+    });
+    this.enrolment = new Enrolment(this, where, props, props);
+    this.selfManaged = props.selfManaged ?? false;
+    if (this.selfManaged) this.enrolment.manageArgocd();
+  }
+
+  /** The Application as it is written out. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- jsii requires the base class's type
+  public toJson(): any {
+    const json = this.enrolment.withNamespace(super.toJson());
+    // This keeps the Application itself, should a parent Application stop rendering it.
+    return this.selfManaged ? addTo(json, { metadata: { annotations: protectionAnnotation(this.enrolment.version) } }, this.node.path, 'the Application') : json;
+  }
+}

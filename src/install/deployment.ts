@@ -1,0 +1,128 @@
+import { ApiObject } from 'cdk8s';
+import * as kplus from 'cdk8s-plus-28';
+import * as v from 'valibot';
+import { InstallContext, InstallForm } from './form';
+import { placeInto } from './into';
+import { REPO_SERVER_PARAMS } from './repo-server-params';
+import { PARAMS_CONFIG_MAP } from './settings';
+import { KNOWN_HOSTS_DIR, TLS_CERTS_DIR } from '../argocd/paths';
+import { ArgoVersion } from '../argocd/version';
+import { checkProps, struct } from '../props/check';
+import { containerResources } from '../props/kubernetes';
+import { securityContext } from '../sidecar/container';
+import { EnvJson, Json } from '../sidecar/kubernetes';
+import { resourcesJson } from '../sidecar/plus-json';
+
+/** Options of `Install.deployment`. */
+export interface DeploymentInstallOptions {
+  /**
+   * The number of repo-server pods.
+   *
+   * @default - not set, which means one and leaves the number to an autoscaler
+   */
+  readonly replicas?: number;
+
+  /**
+   * The requests and limits of the repo-server's own container.
+   *
+   * @default - none, as upstream
+   */
+  readonly resources?: kplus.ContainerResources;
+}
+
+const OPTIONS = struct<DeploymentInstallOptions>({
+  replicas: v.optional(v.pipe(v.number(), v.integer('must be a whole number'), v.minValue(0, 'must not be negative'))),
+  resources: containerResources,
+});
+
+const NAME = 'argocd-repo-server';
+const PORTS = { server: 8081, metrics: 8084 };
+// Upstream's selector, which cannot change on a live Deployment, and which its NetworkPolicies use.
+const SELECTOR = { 'app.kubernetes.io/name': NAME };
+const LABELS = { ...SELECTOR, 'app.kubernetes.io/component': 'repo-server', 'app.kubernetes.io/part-of': 'argocd' };
+
+/** Redis got a password in 2.11.1, and in a patch release of each of the three lines before. */
+function redisHasPassword(version: ArgoVersion): boolean {
+  const backport = ['2.8.19', '2.9.15', '2.10.10'].find((release) => release.startsWith(`${version.major}.${version.minor}.`));
+  return version.atLeast(backport ?? '2.11.1');
+}
+
+function envOf(version: ArgoVersion): EnvJson[] {
+  const fromConfigMap = (name: string, configMap: string, key: string): EnvJson => ({ name, valueFrom: { configMapKeyRef: { name: configMap, key, optional: true } } });
+  return [
+    ...(redisHasPassword(version) ? [{ name: 'REDIS_PASSWORD', valueFrom: { secretKeyRef: { name: 'argocd-redis', key: 'auth' } } }] : []),
+    fromConfigMap('ARGOCD_RECONCILIATION_TIMEOUT', 'argocd-cm', 'timeout.reconciliation'),
+    ...Object.entries(REPO_SERVER_PARAMS).map(([name, key]) => fromConfigMap(name, PARAMS_CONFIG_MAP, key)),
+    ...['CACHE', 'CONFIG', 'DATA'].map((part) => ({ name: `HELM_${part}_HOME`, value: '/helm-working-dir' })),
+  ];
+}
+
+/** Each volume's name, mount path and source. */
+function storageOf(version: ArgoVersion): [string, string, Json][] {
+  const keys = (...names: string[]): Json[] => names.map((key) => ({ key, path: key }));
+  const secret = (secretName: string, ...names: string[]): Json => ({ secret: { secretName, optional: true, items: keys(...names) } });
+  const profiler = { configMap: { name: PARAMS_CONFIG_MAP, optional: true, items: [{ key: 'reposerver.profile.enabled', path: 'profiler.enabled' }] } };
+  const from35: [string, string, Json][] = [
+    [`${NAME}-mtls`, '/app/config/reposerver/mtls', secret(`${NAME}-mtls`, 'client-ca.crt')],
+  ];
+  return [
+    ['ssh-known-hosts', KNOWN_HOSTS_DIR, { configMap: { name: 'argocd-ssh-known-hosts-cm' } }],
+    ['tls-certs', TLS_CERTS_DIR, { configMap: { name: 'argocd-tls-certs-cm' } }],
+    ['gpg-keys', '/app/config/gpg/source', { configMap: { name: 'argocd-gpg-keys-cm' } }],
+    ['gpg-keyring', '/app/config/gpg/keys', { emptyDir: {} }],
+    [`${NAME}-tls`, '/app/config/reposerver/tls', secret(`${NAME}-tls`, 'tls.crt', 'tls.key', 'ca.crt')],
+    ['tmp', '/tmp', { emptyDir: {} }],
+    ['helm-working-dir', '/helm-working-dir', { emptyDir: {} }],
+    [PARAMS_CONFIG_MAP, '/home/argocd/params', profiler],
+    ...(version.atLeast('3.5.0') ? from35 : []),
+  ];
+}
+
+/** A repo-server with no sidecar wiring: `placeInto` adds that. */
+function podSpec(context: InstallContext, options: DeploymentInstallOptions): Json {
+  const storage = storageOf(context.version);
+  const health = (path: string): Json => ({ httpGet: { path, port: PORTS.metrics } });
+  const spreadOverNodes = { weight: 100, podAffinityTerm: { labelSelector: { matchLabels: SELECTOR }, topologyKey: 'kubernetes.io/hostname' } };
+  return {
+    serviceAccountName: NAME,
+    automountServiceAccountToken: false,
+    nodeSelector: { 'kubernetes.io/os': 'linux' },
+    affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [spreadOverNodes] } },
+    containers: [{
+      name: NAME,
+      image: context.image,
+      // Every image has tini, which reaps the processes that git leaves behind; only newer ones start it themselves.
+      command: ['tini', '--', `/usr/local/bin/${NAME}`],
+      env: envOf(context.version),
+      ports: Object.entries(PORTS).map(([name, containerPort]) => ({ name, containerPort })),
+      readinessProbe: { ...health('/healthz'), initialDelaySeconds: 5, periodSeconds: 10 },
+      livenessProbe: { ...health('/healthz?full=true'), initialDelaySeconds: 30, periodSeconds: 30, timeoutSeconds: 5 },
+      resources: options.resources && resourcesJson(options.resources),
+      securityContext: securityContext(context.runAsUser),
+      volumeMounts: storage.map(([name, mountPath]) => ({ name, mountPath })),
+    }],
+    volumes: storage.map(([name, , source]) => ({ name, ...source })),
+  };
+}
+
+export function deploymentForm(options: DeploymentInstallOptions): InstallForm {
+  checkProps('Install.deployment', OPTIONS, options);
+  return (context) => {
+    const { scope } = context;
+    const metadata = { name: NAME, namespace: context.namespace, labels: LABELS };
+    if (!context.serviceAccount) new kplus.ServiceAccount(scope, 'ServiceAccount', { metadata });
+    new ApiObject(scope, 'Service', {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata,
+      spec: { selector: SELECTOR, ports: Object.entries(PORTS).map(([name, port]) => ({ name, port, targetPort: port, protocol: 'TCP' })) },
+    });
+    const deployment = new ApiObject(scope, 'Resource', {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata,
+      spec: { replicas: options.replicas, selector: { matchLabels: SELECTOR }, template: { metadata: { labels: LABELS }, spec: podSpec(context, options) } },
+    });
+    return placeInto(deployment, context);
+  };
+}

@@ -1,0 +1,65 @@
+import { SERVER_BINARY, SERVER_DIR, SOCKET_DIR, SOCKET_DIR_VARIABLE } from '../argocd/paths';
+import { Field } from '../model/field';
+import { securityContext, SERVER_VOLUME, SOCKET_VOLUME } from '../sidecar/container';
+import { ContainerJson, MountJson, NamedJson } from '../sidecar/kubernetes';
+
+export interface Wiring {
+  readonly initContainers: ContainerJson[];
+  readonly volumes: NamedJson[];
+  readonly mainMounts: MountJson[];
+}
+
+function podOf(deployment: Field): Field {
+  return deployment.get('spec', 'template', 'spec');
+}
+
+function commandLineOf(container: Field): string {
+  return [...container.get('command').items(), ...container.get('args').items()].map((word) => word.text).join(' ');
+}
+
+function volumeAt(container: Field, path: string): string | undefined {
+  return container.get('volumeMounts').items().find((mount) => mount.get('mountPath').text?.replace(/\/$/, '') === path)?.get('name').text;
+}
+
+export function mainContainerOf(deployment: Field): Field | undefined {
+  const containers = podOf(deployment).get('containers').items();
+  // The other components name the repo-server too, as the value of --repo-server.
+  return containers.find((container) => /^(argocd-)?repo-server$/.test(container.get('name').text ?? ''))
+    ?? containers.find((container) => /(^|(?<!--repo-server)[\s/])argocd-repo-server(\s|$)/.test(commandLineOf(container)));
+}
+
+function socketDirOf(main: Field): string {
+  return main.get('env').items().find((entry) => entry.get('name').text === SOCKET_DIR_VARIABLE)?.get('value').text ?? SOCKET_DIR;
+}
+
+export function socketVolumeOf(deployment: Field): string | undefined {
+  const main = mainContainerOf(deployment)!;
+  return volumeAt(main, socketDirOf(main));
+}
+
+/** The volume that an init container copies the plugin server into. */
+export function serverVolumeOf(deployment: Field): string | undefined {
+  return podOf(deployment).get('initContainers').items()
+    .filter((container) => commandLineOf(container).includes('argocd-cmp-server'))
+    .map((container) => volumeAt(container, SERVER_DIR))
+    .find((name) => name !== undefined);
+}
+
+/** What upstream's pod provides for sidecars and this one lacks. */
+export function missingWiring(deployment: Field, defaultImage: string): Wiring {
+  const main = mainContainerOf(deployment)!;
+  const [socketVolume, serverVolume] = [socketVolumeOf(deployment), serverVolumeOf(deployment)];
+  const declared = podOf(deployment).get('volumes').items().map((volume) => volume.get('name').text);
+  const copyServer: ContainerJson = {
+    name: 'copyutil',
+    image: main.get('image').text ?? defaultImage,
+    command: ['cp', '-f', '/usr/local/bin/argocd', SERVER_BINARY],
+    securityContext: securityContext(main.get('securityContext', 'runAsUser').number),
+    volumeMounts: [{ name: SERVER_VOLUME, mountPath: SERVER_DIR }],
+  };
+  return {
+    initContainers: serverVolume ? [] : [copyServer],
+    mainMounts: socketVolume ? [] : [{ name: SOCKET_VOLUME, mountPath: socketDirOf(main) }],
+    volumes: [serverVolume ?? SERVER_VOLUME, socketVolume ?? SOCKET_VOLUME].filter((name) => !declared.includes(name)).map((name) => ({ name, emptyDir: {} })),
+  };
+}

@@ -1,0 +1,212 @@
+import { Construct } from 'constructs';
+import * as v from 'valibot';
+import { addUpParameters } from './add-needs';
+import { Command } from './command';
+import { anyCommand, commandJson, scriptOrProgram } from './command-props';
+import { Discovery } from './discovery';
+import { guardGenerate, guardInit, GuardOptions } from './guard';
+import { readLegacyPlugins, readPluginFile } from './migration';
+import { Needs } from './needs';
+import { pluginFacts } from './plugin';
+import { commonSpec, ownNeeds, PLUGIN_IDENTITY, PluginIdentity, SIDECAR_PLUGIN_OPTIONS, SidecarPlugin, SidecarPluginOptions } from './sidecar-plugin';
+import { effectiveName } from '../argocd/paths';
+import { checkProps, Entries, flag, instanceOf, nonEmptyText, record, struct } from '../props/check';
+import { waiverAnnotations, waivers } from '../props/kubernetes';
+import { ASK_PASS_HELPER } from '../sidecar/git-credentials';
+import { Json } from '../sidecar/kubernetes';
+import { sha256 } from '../sidecar/names';
+import { SidecarSpec } from '../sidecar/spec';
+import { Synthesis } from '../synth/synthesis';
+import { stringifyYaml } from '../synth/yaml-output';
+
+/** Everything about a plugin but its name and `generate`, which an imported plugin already has. */
+export interface CmpPluginOptions extends SidecarPluginOptions {
+  /**
+   * Runs before `generate`, in the same copy of the repository and with the same `HOME`. Its output is discarded.
+   *
+   * @default - none
+   */
+  readonly init?: Command;
+
+  /**
+   * Lets the plugin claim Applications that do not name it. Argo CD 2.5 requires this.
+   *
+   * @default - none: the plugin renders only Applications that name it, and never captures others
+   */
+  readonly discover?: Discovery;
+
+  /**
+   * Prints a JSON list of further parameters for Argo CD's UI. Applications may then set undeclared parameters.
+   *
+   * @default - none
+   */
+  readonly dynamicParameters?: Command;
+
+  /**
+   * Keeps the executable bit of the repository's files. From Argo CD 2.7.
+   *
+   * @default - false, unless a step needs it
+   */
+  readonly preserveFileMode?: boolean;
+
+  /**
+   * Lends `init` and `generate` the credentials of the Application's Git repository. From Argo CD 2.14.
+   *
+   * @default - false, unless a step needs it
+   */
+  readonly provideGitCreds?: boolean;
+
+  /**
+   * Accepts a `generate` that yields no resource. Argo CD then takes all of the Application's resources to be unwanted.
+   *
+   * @default false
+   */
+  readonly allowEmpty?: boolean;
+
+  /**
+   * The sidecar's image. It needs a shell and basic tools such as `grep` and `mktemp`, but not Argo CD.
+   *
+   * @default - Argo CD's own, which has bash, git, helm and kustomize, unless a step needs another
+   */
+  readonly image?: string;
+
+  /**
+   * Adds a digest of the plugin to its version, so that a change of the plugin also changes the name in its
+   * Applications, and Argo CD renders them afresh instead of serving cached manifests. From Argo CD 2.6.
+   *
+   * @default false
+   */
+  readonly invalidateCacheOnChange?: boolean;
+
+  /**
+   * Rules to waive for this plugin: the reason, by rule id.
+   *
+   * @default - none
+   */
+  readonly waivers?: { [rule: string]: string };
+}
+
+/** Properties of `CmpPlugin`. */
+export interface CmpPluginProps extends CmpPluginOptions, PluginIdentity {
+  /** Prints the manifests. It fails if they hold no resource, unless `allowEmpty` is set. */
+  readonly generate: Command;
+}
+
+/** Changes to a plugin that is read from a file. */
+export interface ImportOptions extends CmpPluginOptions {
+  /**
+   * Replaces the file's `generate`.
+   *
+   * @default - the file's
+   */
+  readonly generate?: Command;
+}
+
+const OPTIONS: Entries<CmpPluginOptions> = {
+  ...SIDECAR_PLUGIN_OPTIONS,
+  init: v.optional(scriptOrProgram),
+  discover: v.optional(instanceOf(() => Discovery, "Discovery.fileName('helmfile.yaml')")),
+  dynamicParameters: v.optional(scriptOrProgram),
+  preserveFileMode: flag,
+  provideGitCreds: flag,
+  allowEmpty: flag,
+  image: v.optional(nonEmptyText),
+  invalidateCacheOnChange: flag,
+  waivers,
+};
+const PROPS = struct<CmpPluginProps>({ ...OPTIONS, ...PLUGIN_IDENTITY, generate: anyCommand });
+const IMPORT_OPTIONS = struct<ImportOptions>({ ...OPTIONS, generate: v.optional(anyCommand) });
+
+/**
+ * A Config Management Plugin: its plugin.yaml, its ConfigMap and all that its sidecar needs.
+ *
+ * Pass it to a `RepoServerWithSidecars` to run it. The ConfigMap then moves from this chart to that install's output.
+ */
+export class CmpPlugin extends SidecarPlugin {
+  /** Reads an existing plugin.yaml. The name is kept, so no Application has to change. */
+  public static fromFile(scope: Construct, id: string, file: string, options: ImportOptions = {}): CmpPlugin {
+    checkProps('CmpPlugin.fromFile', v.object({ file: nonEmptyText, options: IMPORT_OPTIONS }), { file, options });
+    return new CmpPlugin(scope, id, withChanges(readPluginFile(file), options));
+  }
+
+  /**
+   * Reads the `configManagementPlugins` of an `argocd-cm` manifest, or a file that holds just that list.
+   * The names are kept, so no Application has to change.
+   *
+   * @param options Changes to each plugin, by its name.
+   */
+  public static fromArgocdCm(scope: Construct, id: string, file: string, options: { [name: string]: ImportOptions } = {}): CmpPlugin[] {
+    checkProps('CmpPlugin.fromArgocdCm', v.object({ file: nonEmptyText, options: record(IMPORT_OPTIONS) }), { file, options });
+    const plugins = readLegacyPlugins(file, Object.keys(options));
+    const group = new Construct(scope, id);
+    return plugins.map((props) => new CmpPlugin(group, props.name, withChanges(props, options[props.name])));
+  }
+
+  /** The name that Applications must use: the plugin's name, followed by `-<version>` if it has one. */
+  public readonly pluginName: string;
+
+  /** @internal */
+  public readonly _sidecar: SidecarSpec;
+
+  constructor(scope: Construct, id: string, props: CmpPluginProps) {
+    super(scope, id);
+    checkProps(this.node.path, PROPS, props);
+    const needs = [...ownNeeds(props), ...props.generate._pipeline?.needs ?? []];
+    const image = props.image ?? needs.find((need) => need.defaultImage)?.defaultImage;
+    const spec = pluginSpec(this.node.path, props, needs);
+    if (spec.provideGitCreds && image) needs.push({ owner: 'provideGitCreds', scripts: ASK_PASS_HELPER });
+    const common = commonSpec(this.node.path, props, needs);
+
+    const digest = props.invalidateCacheOnChange ? sha256(JSON.stringify([spec, image, common.contents, common.patches])).slice(0, 8) : '';
+    const version = [props.version, digest].filter(Boolean).join('-') || undefined;
+    const metadata = { name: props.name };
+    this.pluginName = effectiveName(props.name, version);
+    this._sidecar = {
+      ...common,
+      pluginName: this.pluginName,
+      stableName: effectiveName(props.name, props.version),
+      image,
+      baked: false,
+      useEntrypoint: false,
+      provideGitCreds: Boolean(spec.provideGitCreds),
+    };
+
+    const pluginYaml = { apiVersion: 'argoproj.io/v1alpha1', kind: 'ConfigManagementPlugin', metadata, spec: { version, ...spec } };
+    this._createConfigMap(this._sidecar, { 'plugin.yaml': stringifyYaml(pluginYaml) }, waiverAnnotations(props.waivers));
+
+    const { init: _init, generate: _generate, ...declared } = spec;
+    pluginFacts.set(this, { declaration: { metadata, spec: { version, ...declared }, allowEmpty: props.allowEmpty || undefined }, instances: [] });
+    Synthesis.of(this);
+  }
+}
+
+function withChanges(props: CmpPluginProps, changes: ImportOptions = {}): CmpPluginProps {
+  return { ...props, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+}
+
+/** plugin.yaml's `spec`, less the version. */
+function pluginSpec(where: string, props: CmpPluginProps, needs: readonly Needs[]): Json {
+  // An explicit false stands, and the rules then say what will break.
+  const preserveFileMode = props.preserveFileMode ?? needs.some((need) => need.preserveFileMode);
+  const provideGitCreds = props.provideGitCreds ?? needs.some((need) => need.provideGitCreds);
+  const guard: GuardOptions = {
+    provideGitCreds,
+    ownHome: !needs.some((need) => need.env?.HOME !== undefined),
+    hasInit: props.init !== undefined,
+    allowEmpty: props.allowEmpty ?? false,
+  };
+  const { generate } = props;
+  const announced = addUpParameters(where, needs).map((parameter) => parameter._announcement);
+  const parameters = {
+    static: announced.length ? announced : undefined,
+    dynamic: props.dynamicParameters && commandJson(props.dynamicParameters._argv),
+  };
+  return {
+    init: props.init && commandJson(guardInit(props.init._argv, props.init._shell, guard)),
+    generate: commandJson(guardGenerate((guard.allowEmpty && generate._pipeline?.argvAllowingEmpty) || generate._argv, generate._shell, guard)),
+    discover: props.discover?._json,
+    parameters: parameters.static || parameters.dynamic ? parameters : undefined,
+    preserveFileMode: preserveFileMode || undefined,
+    provideGitCreds: provideGitCreds || undefined,
+  };
+}

@@ -1,0 +1,100 @@
+import { ApiObject, App, Yaml } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { Affinity, Instance, instancesFor } from './instance';
+import { planFiles, writeFiles } from './output-files';
+import { Snapshot, takeSnapshot } from './snapshot';
+import { stringifyDocuments } from './yaml-output';
+import { checkDocuments } from '../engine/check-documents';
+import { formatFinding } from '../engine/format-text';
+import { UsageError } from '../props/check';
+
+/** What an Application can ask of its repo-server. */
+export type Wish = 'streamOnly' | 'selfManaged';
+
+const syntheses = new WeakMap<IConstruct, Synthesis>();
+
+/** Replaces a method for the length of one call. */
+function whileReplaced<T>(replacements: readonly [object, string, unknown][], run: () => T): T {
+  const before = replacements.map(([holder, name]) => Object.getOwnPropertyDescriptor(holder, name));
+  for (const [holder, name, value] of replacements) Reflect.set(holder, name, value);
+  try {
+    return run();
+  } finally {
+    replacements.forEach(([holder, name], index) => {
+      const descriptor = before[index];
+      if (descriptor) Reflect.defineProperty(holder, name, descriptor);
+      else Reflect.deleteProperty(holder, name);
+    });
+  }
+}
+
+/** Runs the rules over a whole app whenever it is synthesized, and writes the files of its install forms. */
+export class Synthesis {
+  /** The first call for an app hooks into it. */
+  public static of(construct: IConstruct): Synthesis {
+    const root = construct.node.root;
+    if (!syntheses.has(root)) syntheses.set(root, new Synthesis(root as App));
+    return syntheses.get(root)!;
+  }
+
+  private readonly instances: Instance[] = [];
+  private readonly wishes: Record<Wish, Affinity[]> = { streamOnly: [], selfManaged: [] };
+  private readonly printed = new Set<string>();
+  private checked = false;
+
+  private constructor(private readonly app: App) {
+    // cdk8s validates once for each chart, and offers constructs no hook for after a synth. Hence the wrappers.
+    const [synth, synthYaml] = [app.synth.bind(app), app.synthYaml.bind(app)];
+    app.synth = (): void => {
+      const snapshot = this.snapshot();
+      const files = planFiles(app.outdir, snapshot.outputs);
+      this.checkThen(snapshot, synth);
+      writeFiles(files);
+    };
+    app.synthYaml = (): string => this.checkThen(this.snapshot(), synthYaml);
+    // This one serves Testing.synth and chart.toJson().
+    app.node.addValidation({ validate: () => (this.checked ? [] : this.check(this.snapshot())) });
+  }
+
+  public addInstance(instance: Instance): void {
+    this.instances.push(instance);
+  }
+
+  public instancesFor(affinity: Affinity): readonly Instance[] {
+    return instancesFor(affinity, this.instances);
+  }
+
+  public addWish(wish: Wish, affinity: Affinity): void {
+    this.wishes[wish].push(affinity);
+  }
+
+  public isWanted(instance: Instance, wish: Wish): boolean {
+    return this.wishes[wish].some((affinity) => this.instancesFor(affinity).includes(instance));
+  }
+
+  private snapshot(): Snapshot {
+    return takeSnapshot(this.app, this.instances);
+  }
+
+  /** Prints the warnings, and returns the errors as one text, if there are any. */
+  private check({ documents }: Snapshot): string[] {
+    const { findings } = checkDocuments(documents);
+    const warnings = findings.filter(({ severity }) => severity === 'warning').map((warning) => formatFinding(warning));
+    for (const warning of warnings.filter((text) => !this.printed.has(text))) {
+      this.printed.add(warning);
+      // The cdk8s CLI swallows an app's stdout.
+      process.stderr.write(`${warning}\n\n`);
+    }
+    const errors = findings.filter(({ severity }) => severity === 'error');
+    if (errors.length === 0) return [];
+    return [`cdk8s-argocd-cmp found ${errors.length === 1 ? 'an error' : `${errors.length} errors`}.\n\n${errors.map((error) => formatFinding(error)).join('\n\n')}\n`];
+  }
+
+  private checkThen<T>(snapshot: Snapshot, synthesize: () => T): T {
+    const [errors] = this.check(snapshot);
+    if (errors) throw new UsageError('', errors);
+    // What is written is exactly what was checked, and no object is serialized twice.
+    const frozen = [...snapshot.objects].map(([object, json]): [ApiObject, string, unknown] => [object, 'toJson', () => json]);
+    return whileReplaced([...frozen, [Yaml, 'stringify', stringifyDocuments], [this, 'checked', true]], synthesize);
+  }
+}
