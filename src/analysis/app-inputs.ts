@@ -1,11 +1,10 @@
 import { posix } from 'path';
 import { perKey } from './per-source';
-import { AppFiles } from './source-spec';
+import { AppFiles, parseRepositoryFile } from './source-spec';
 import { FileTree } from '../argocd/file-tree';
 import { KUSTOMIZATION_FILES } from '../argocd/source-types';
 import { childPath, joinPaths, leavesTree, walk } from '../argocd/tree-paths';
 import { Field } from '../model/field';
-import { parseEmbedded, textField } from '../yaml/parse';
 
 /** A file of the repository that kustomize or Helm reads when it renders a directory. */
 export interface Input {
@@ -73,7 +72,7 @@ export const directInputs = perKey((tree: FileTree, directory): DirectInputs => 
 
 function readYaml(tree: FileTree, path: string): Field | undefined {
   const text = tree.read(path);
-  return text === undefined ? undefined : parseEmbedded(textField(text, path)).root;
+  return text === undefined ? undefined : parseRepositoryFile(text, path).root;
 }
 
 function pathsIn(kustomization: Field): string[] {

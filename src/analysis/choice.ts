@@ -1,8 +1,9 @@
 import { askPlugin, Verdict } from './discovery';
-import { perSource } from './per-source';
+import { allSources, perSource } from './per-source';
 import { pluginsOf } from './plugins';
 import { settingsOf } from './repo-server-settings';
 import { isTemplate, SourceSpec, specOf } from './source-spec';
+import { FileTree } from '../argocd/file-tree';
 import { BuiltInTool, detectBuiltInTool, discoveryTarballs } from '../argocd/source-types';
 import { Phase } from '../argocd/variables';
 import { memoize } from '../model/memo';
@@ -131,30 +132,24 @@ function tarballsOf(asked: readonly Reply[], setup: Setup): number {
   return discoveryTarballs(asked.map(({ result }) => ({ hasDiscovery: result !== 'no-rule' })), setup.version);
 }
 
-/** One `--repo` is offered to every source, so a path that it lacks may only mean that the source is in another repository. */
+/** A checkout is of one revision, so a path that it lacks says nothing about a source that follows another. */
 function isPathMissing(source: Source, setup: Setup): boolean {
   const { path, files } = specOf(source, setup);
   if (!source.checkout || files || path === undefined || source.application.overridable) return false;
-  if (source.application.field.document.checkouts) return true;
-  const { all, found } = repositoriesOf(setup);
-  return found.size === 0 ? all.size === 1 : found.size === 1 && found.has(repositoryOf(source));
+  const found = revisionsFound(setup)(source.checkout);
+  return found.size === 0 || (found.size === 1 && found.has(revisionOf(source)));
 }
 
-const repositoriesOf = memoize((setup: Setup) => {
-  const sources = setup.applications.flatMap((application) => application.sources).filter((source) => specOf(source, setup).path);
-  const found = sources.filter((source) => (specOf(source, setup).files?.directory ?? '.') !== '.');
-  return { all: new Set(sources.map(repositoryOf)), found: new Set(found.map(repositoryOf)) };
-});
+const revisionsFound = memoize((setup: Setup) => memoize((checkout: FileTree) =>
+  new Set(allSources(setup).filter((source) => specOf(source, setup).files?.tree === checkout).map(revisionOf))));
 
-function repositoryOf({ field }: Source): string {
-  return `${field.get('repoURL').text} ${field.get('targetRevision').text}`;
+function revisionOf({ field }: Source): string {
+  return field.get('targetRevision').text || 'HEAD';
 }
 
 const sourcesByPlugin = memoize((setup: Setup) => {
   const byPlugin = new Map(candidatesOf(setup).map((plugin): [Plugin | undefined, Source[]] => [plugin, []]));
-  for (const { sources } of setup.applications) {
-    for (const source of sources) byPlugin.get(chooseRenderer(source, setup).plugin)?.push(source);
-  }
+  for (const source of allSources(setup)) byPlugin.get(chooseRenderer(source, setup).plugin)?.push(source);
   return byPlugin;
 });
 

@@ -1,6 +1,8 @@
 import { memoize } from '../model/memo';
 import { Setup, Source } from '../model/setup';
 
+export const allSources = memoize((setup: Setup): readonly Source[] => setup.applications.flatMap(({ sources }) => sources));
+
 /** Computes once per source and set-up. One Application can belong to several set-ups. */
 export function perSource<V>(compute: (source: Source, setup: Setup) => V): (source: Source, setup: Setup) => V {
   const inSetup = memoize((setup: Setup) => memoize((source: Source) => compute(source, setup)));

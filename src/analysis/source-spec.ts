@@ -1,12 +1,12 @@
 import { perSource } from './per-source';
 import { FileTree } from '../argocd/file-tree';
-import { overrideFiles, TOOL_BLOCKS, ToolBlock } from '../argocd/source-types';
+import { BuiltInTool, isDroppedBlock, overrideFiles, TOOL_BLOCKS, ToolBlock } from '../argocd/source-types';
 import { childPath, joinPaths, leavesTree } from '../argocd/tree-paths';
 import { instanceName } from '../argocd/variables';
 import { INTENDED_PLUGIN_ANNOTATION } from '../model/annotations';
 import { ComposedField, Field, isRecord } from '../model/field';
 import { Application, Setup, Source } from '../model/setup';
-import { parseEmbedded, textField } from '../yaml/parse';
+import { parseText } from '../yaml/parse';
 
 /** An Application's directory, in a checkout that holds it. */
 export interface AppFiles {
@@ -69,7 +69,7 @@ export const specOf = perSource((source, setup): SourceSpec => {
     const file = childPath(files!.directory, name);
     const text = files!.tree.list(files!.directory).includes(name) ? files!.tree.read(file) : undefined;
     if (text === undefined) continue;
-    const { root, error } = parseEmbedded(textField(text, file));
+    const { root, error } = parseRepositoryFile(text, file);
     if (root && isRecord(root.value)) {
       field = mergePatch(field, root);
       overrides.push(file);
@@ -82,6 +82,20 @@ export const specOf = perSource((source, setup): SourceSpec => {
   const plugin = blocks.includes('plugin') ? field.get('plugin') : undefined;
   return { field, blocks, plugin, pluginName: plugin?.get('name').text || undefined, rendersNothing, path, files, overrides, brokenOverride };
 });
+
+/** The source as the controller writes it back, if that differs by a tool block that holds only defaults. */
+export const withoutEmptyBlock = perSource((source, setup): { readonly source: Source; readonly block: BuiltInTool } | undefined => {
+  const [block, ...others] = specOf(source, setup).blocks;
+  if (!block || block === 'plugin' || others.length > 0 || source.role !== 'source') return undefined;
+  const { value } = source.field.get(block);
+  return isRecord(value) && isDroppedBlock(value) ? { source: { ...source, field: withoutBlocks(source.field) }, block } : undefined;
+});
+
+/** The first YAML document of a file in a checkout. */
+export function parseRepositoryFile(text: string, path: string): { root?: Field; error?: string } {
+  const { documents: [first], problem } = parseText(text, path);
+  return { root: first && Field.of(first), error: problem?.reason };
+}
 
 function withoutBlocks(source: Field): Field {
   return ComposedField.map(source, source.entries().filter(([key]) => !TOOL_BLOCKS.includes(key as ToolBlock)));

@@ -3,6 +3,8 @@ import { ArgoVersion, Feature } from './version';
 export const ENV_PREFIX = 'ARGOCD_ENV_';
 export const PARAMETER_PREFIX = 'PARAM_';
 export const PARAMETERS_VARIABLE = 'ARGOCD_APP_PARAMETERS';
+/** Linux starts no process with a longer `NAME=value`. */
+export const MAX_VARIABLE_BYTES = 128 * 1024 - 1;
 
 export interface EnvEntry {
   readonly name: string;

@@ -1,0 +1,54 @@
+import { applicationFeatureTooNew } from './application-feature-too-new';
+import { emptyToolBlock } from './empty-tool-block';
+import { envValueLosesText } from './env-value-loses-text';
+import { generatePathsIncomplete } from './generate-paths-incomplete';
+import { hydratorCommitsSecrets } from './hydrator-commits-secrets';
+import { intendedPluginNotChosen } from './intended-plugin-not-chosen';
+import { neededFileExcluded } from './needed-file-excluded';
+import { parameterDefaultNotPassed } from './parameter-default-not-passed';
+import { parameterMismatch } from './parameter-mismatch';
+import { parameterRequired } from './parameter-required';
+import { pluginBlockMalformed } from './plugin-block-malformed';
+import { pluginBlockMissing } from './plugin-block-missing';
+import { pluginNameUnknown } from './plugin-name-unknown';
+import { pluginNameUnsupported } from './plugin-name-unsupported';
+import { pluginSourceHasNoPath } from './plugin-source-has-no-path';
+import { pruneAllowsEmpty } from './prune-allows-empty';
+import { sourceHasTwoTools } from './source-has-two-tools';
+import { sourceIgnored } from './source-ignored';
+import { sourceOverrideFile } from './source-override-file';
+import { sourcePathMissing } from './source-path-missing';
+import { sourceRefGivenToPlugin } from './source-ref-given-to-plugin';
+import { symlinkLeavesStream } from './symlink-leaves-stream';
+import { tarExclusionMalformed } from './tar-exclusion-malformed';
+import { variableNotDelivered } from './variable-not-delivered';
+import { variableSetTwice } from './variable-set-twice';
+import { Rule } from '../rule';
+
+export const APPLICATION_RULES: readonly Rule[] = [
+  applicationFeatureTooNew,
+  emptyToolBlock,
+  envValueLosesText,
+  generatePathsIncomplete,
+  hydratorCommitsSecrets,
+  intendedPluginNotChosen,
+  neededFileExcluded,
+  parameterDefaultNotPassed,
+  parameterMismatch,
+  parameterRequired,
+  pluginBlockMalformed,
+  pluginBlockMissing,
+  pluginNameUnknown,
+  pluginNameUnsupported,
+  pluginSourceHasNoPath,
+  pruneAllowsEmpty,
+  sourceHasTwoTools,
+  sourceIgnored,
+  sourceOverrideFile,
+  sourcePathMissing,
+  sourceRefGivenToPlugin,
+  symlinkLeavesStream,
+  tarExclusionMalformed,
+  variableNotDelivered,
+  variableSetTwice,
+];

@@ -1,0 +1,45 @@
+import { Input, inputsOfDirectory } from '../../analysis/app-inputs';
+import { chooseRenderer } from '../../analysis/choice';
+import { perSource } from '../../analysis/per-source';
+import { settingsOf } from '../../analysis/repo-server-settings';
+import { AppFiles, isTemplate, specOf } from '../../analysis/source-spec';
+import { givenVariablesOf } from '../../analysis/source-variables';
+import { GENERATE_PATHS_ANNOTATION } from '../../argocd/paths';
+import { generateStream } from '../../argocd/streaming';
+import { joinPaths, leavesTree } from '../../argocd/tree-paths';
+import { Field } from '../../model/field';
+import { Setup, Source } from '../../model/setup';
+
+/** The directory of a source that a plugin renders, if a checkout holds it. */
+export function pluginFilesOf(source: Source, setup: Setup): AppFiles | undefined {
+  const { files, plugin } = specOf(source, setup);
+  if (!files) return undefined;
+  const { outcome } = chooseRenderer(source, setup);
+  return outcome === 'plugin' || (outcome === 'undecided' && plugin) ? files : undefined;
+}
+
+/** What the source's kustomization or chart needs, and the files that its plugin block names. */
+export const neededFilesOf = perSource((source, setup): readonly Input[] => {
+  const files = pluginFilesOf(source, setup);
+  if (!files) return [];
+  const named = givenVariablesOf(source, setup).flatMap(({ name, value }) => (value.includes('\n') ? [] : value.split(/[\s,=]+/))
+    .filter((word) => /^[^/].*\.\w+$/.test(word))
+    .map((word) => ({ path: joinPaths(files.directory, word), neededBy: name }))
+    .filter(({ path }) => !leavesTree(path) && files.tree.kindOf(path) === 'file'));
+  return [...inputsOfDirectory(files), ...named];
+});
+
+/** The manifest-generate-paths annotation, unless it is empty or a template. */
+export function generatePathsOf({ application }: Source): Field | undefined {
+  const field = application.metadata.get('annotations', GENERATE_PATHS_ANNOTATION);
+  return field.text && !isTemplate(field.text, application) ? field : undefined;
+}
+
+/** The directory that generate's copy of the repository starts at. */
+export function streamedRootOf(source: Source, { directory }: AppFiles, setup: Setup): string {
+  return generateStream(directory, settingsOf(setup).streamsGeneratePaths === 'yes' ? generatePathsOf(source)?.text : undefined).root;
+}
+
+export function describeInput({ path, neededBy }: Input): string {
+  return neededBy ? `${path} (through ${neededBy})` : path;
+}
