@@ -26,6 +26,8 @@ export interface Place {
 export interface Script {
   readonly place: Place;
   readonly shell: Shell;
+  /** A template or the calling shell fills in parts of it, so its final text is not known. */
+  readonly templated: boolean;
   readonly syntaxErrors: readonly Remark[];
   /** Syntax that dash lacks. Only looked for when the shell is not bash. */
   readonly bashisms: readonly Remark[];
@@ -124,7 +126,8 @@ export type LossCause =
 /** What follows when a command exits with a failure. `handled` means that the script tests it or has a fallback. */
 export type Failure =
   | { readonly kind: 'propagated' | 'handled' }
-  | { readonly kind: 'lost'; readonly cause: LossCause; readonly place: Place };
+  /** For a pipe, `hiddenBy` is the last command in it. */
+  | { readonly kind: 'lost'; readonly cause: LossCause; readonly place: Place; readonly hiddenBy?: Invocation };
 
 /** One simple command. `[[ ... ]]` is one too, named `[[`, with its operators as words and no closing word. */
 export interface Invocation {

@@ -45,12 +45,14 @@ function trace(flow: Flow, outlook: Outlook): void {
     case 'background': return trace(flow.body, newShell(lost('background', flow.place)));
     case 'not': return trace(flow.body, { ...outlook, onStatus: HANDLED, suspended: true });
     case 'case': return flow.branches.forEach((branch) => trace(branch, outlook));
-    case 'pipeline':
+    case 'pipeline': {
+      const hiddenBy = flow.stages.slice(-1).flatMap(invocationsIn).at(-1);
+      const hidden: Failure = flow.place.at.text?.includes('PIPESTATUS') ? HANDLED : { kind: 'lost', cause: 'pipe', place: flow.place, hiddenBy };
       return flow.stages.forEach((stage, index) => {
         const counts = flow.options.pipefail || index === flow.stages.length - 1;
-        const hidden = flow.place.at.text?.includes('PIPESTATUS') ? HANDLED : lost('pipe', flow.place);
         trace(stage, newShell(counts ? resultOf(flow.options, outlook) : hidden, outlook.suspended));
       });
+    }
     case 'and':
     case 'or': {
       const onStatus = flow.kind === 'or' ? afterHandler(flow.right, flow.place, outlook) : skipping(outlook);

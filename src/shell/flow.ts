@@ -16,8 +16,19 @@ function childrenOf(flow: Flow): readonly (Flow | undefined)[] {
   }
 }
 
+/** A flow and every flow within it, outer ones first. */
+export function flowsIn(flow: Flow): Flow[] {
+  const flows: Flow[] = [];
+  const visit = (inner: Flow | undefined): void => {
+    if (!inner) return;
+    flows.push(inner);
+    childrenOf(inner).forEach(visit);
+  };
+  visit(flow);
+  return flows;
+}
+
 /** Every command within a flow, outer ones first. */
 export function invocationsIn(flow: Flow): Invocation[] {
-  const inner = childrenOf(flow).flatMap((child) => (child ? invocationsIn(child) : []));
-  return flow.kind === 'run' ? [flow.invocation, ...inner] : inner;
+  return flowsIn(flow).flatMap((inner) => (inner.kind === 'run' ? [inner.invocation] : []));
 }

@@ -3,12 +3,14 @@ import { Body, Flow, Invocation, Shell, ShellOptions, Word } from './account';
 import { resolvePath } from './builtins';
 import { Context } from './context';
 import { readShellArguments } from './options';
-import { parseScript } from './parse';
+import { hasForeignPlaceholder, parseScript } from './parse';
 import { remarksOn } from './remarks';
 import { NO_OPTIONS, Origin, POSITIONAL, Scope } from './scope';
 import { literalWord, sketch } from './word';
 
 export const SHELLS = new Set(['sh', 'bash', 'dash', 'ash', 'ksh', 'zsh']);
+/** Our own stand-in for an unknown value, Terraform's directives and escapes, and Jinja's statements. */
+const OTHER_TEMPLATES = /\$\{_\}|%\{[ ~]|\$\$\{|\{%/;
 
 /** Reads the script that a shell is given, or that a program is. */
 export function followProgram(invocation: Invocation, context: Context): Body | undefined {
@@ -76,7 +78,7 @@ function readScript(origin: Origin, outer: Context): Flow | undefined {
   const context = { ...outer, origin };
   const tree = parseScript(origin.text);
   const remarks = remarksOn(tree, context);
-  gathered.scripts.push({ place: origin.place, shell, ...remarks });
+  gathered.scripts.push({ place: origin.place, shell, templated: hasForeignPlaceholder(origin.text) || OTHER_TEMPLATES.test(origin.text), ...remarks });
   // What the parser recovers from a broken script is no ground for further findings.
   return remarks.syntaxErrors.length > 0 ? undefined : context.walk(tree, context);
 }

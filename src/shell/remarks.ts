@@ -9,10 +9,18 @@ export function remarksOn(tree: NodeOf<'Script'>, context: Context): Pick<Script
   for (const node of nodesOf(tree)) {
     const errors = node.type === 'Script' ? node.errors ?? [] : [];
     for (const error of errors) syntaxErrors.push({ place: placeOf(error, context), text: error.message });
+    if (node.type === 'HereDoc' && endsIndented(node)) {
+      syntaxErrors.push({ place: placeOf(node, context), text: `the ${node.delimiter?.value} that should end this here-document is indented` });
+    }
     const text = context.shell?.name === 'bash' ? undefined : bashismIn(node);
     if (text) bashisms.push({ place: placeOf(node, context), text });
   }
   return { syntaxErrors, bashisms: bashisms.sort((one, other) => (one.place.offset ?? 0) - (other.place.offset ?? 0)) };
+}
+
+/** The shell takes the rest of the script as text, and says little or nothing. */
+function endsIndented({ closing, body, delimiter }: NodeOf<'HereDoc'>): boolean {
+  return !closing && body.text.split('\n').some((line) => line.trim() === delimiter?.value);
 }
 
 function bashismIn(node: Node): string | undefined {
@@ -20,6 +28,7 @@ function bashismIn(node: Node): string | undefined {
     case 'TestCommand': return '[[ ... ]]';
     case 'ArithmeticCommand': return '(( ... ))';
     case 'ArithmeticFor': return 'for (( ... ))';
+    case 'AnsiCQuoted': return '$\'...\'';
     case 'Select': return 'select';
     case 'ArrayValue': return 'an array';
     case 'HereString': return '<<<';

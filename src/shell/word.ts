@@ -50,11 +50,19 @@ export function variablesIn(parts: readonly Part[]): string[] {
   return ingredients(parts).flatMap((part) => (part.kind === 'variable' ? [part.name] : []));
 }
 
-/** Whether two words surely have one value, known or not. */
+const identities = new WeakMap<Part, number>();
+let lastIdentity = 0;
+
+/** Equal for two words that surely name one file, whether or not the name is known. */
+export function identityOf(word: Word): string {
+  return word.parts.map((part) => {
+    if (part.kind === 'text') return part.value;
+    if (part.kind === 'variable') return `\0${part.name}\0`;
+    if (!identities.has(part)) identities.set(part, ++lastIdentity);
+    return `\0${identities.get(part)}\0`;
+  }).join('').replace(/^\.\//, '');
+}
+
 export function sameValue(one: Word, other: Word): boolean {
-  return one.parts.length === other.parts.length && one.parts.every((part, index) => {
-    const twin = other.parts[index];
-    if (part.kind === 'text' && twin.kind === 'text') return part.value.replace(/^\.\//, '') === twin.value.replace(/^\.\//, '');
-    return part === twin || (part.kind === 'variable' && twin.kind === 'variable' && part.name === twin.name);
-  });
+  return identityOf(one) === identityOf(other);
 }

@@ -1,0 +1,13 @@
+import { Rule } from '../rule';
+import { reportArgvFaults } from './support/argv';
+import { inAllCommands } from './support/subjects';
+
+export const argvNeedsShell: Rule = {
+  id: 'argv-needs-shell',
+  severity: 'error',
+  summary: 'A command that no shell reads holds a variable, a pipe or other shell syntax.',
+  why: 'Argo CD starts the program directly, which gets `$NAME`, `|` or `*` as plain text.',
+  fix: 'Use `command: [bash, -c]`, with the whole command line as the one element of `args`.',
+
+  ...inAllCommands((subject, _setup, report) => reportArgvFaults('needs-shell', subject, report)),
+};

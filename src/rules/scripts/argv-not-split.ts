@@ -1,0 +1,13 @@
+import { Rule } from '../rule';
+import { reportArgvFaults } from './support/argv';
+import { inAllCommands } from './support/subjects';
+
+export const argvNotSplit: Rule = {
+  id: 'argv-not-split',
+  severity: 'error',
+  summary: 'Several words are written as one element of `command` or `args`.',
+  why: 'Each element is passed as one argument, so the program, subcommand or flag is not found.',
+  fix: 'Write each word as an element of its own.',
+
+  ...inAllCommands((subject, _setup, report) => reportArgvFaults('not-split', subject, report)),
+};

@@ -1,0 +1,31 @@
+import { Invocation } from '../../shell/account';
+import { NO_OPTIONS } from '../../shell/scope';
+import { readShellArguments } from '../../shell/options';
+import { Rule } from '../rule';
+import { inAllCommands } from './support/subjects';
+
+export const pipefailUnderDash: Rule = {
+  id: 'pipefail-under-dash',
+  severity: 'error',
+  summary: 'A script sets `pipefail` under an `sh` that lacks it.',
+  why: 'In Debian and Ubuntu images, Argo CD\'s up to 3.1 among them, `sh` is a dash that exits with "Illegal option -o pipefail".',
+  fix: 'Run the script with `bash`.',
+
+  ...inAllCommands(({ account, container, title, whenItFails }, _setup, report) => {
+    // A script that tries the option quietly first, or asks which shell it has, copes with both.
+    const setter = account.invocations.find(setsPipefailInSh);
+    if (!setter || setter.conditional || setter.stderr.kind === 'null' || account.uses.some(({ name }) => name === 'BASH_VERSION')) return;
+    const takesIt = container?.imageFacts?.shTakesPipefail ?? 'unknown';
+    if (takesIt === 'unknown') report.notChecked(`${title} sets pipefail under sh, and it is not known which shell that is in its image`, setter.place.at);
+    if (takesIt !== 'no') return;
+    report.fault({
+      ...setter.place,
+      message: `${title} sets pipefail under \`sh\`, which in ${container?.image} is a dash without that option. It exits at once, and ${whenItFails}.`,
+      fix: 'Run the script with `bash` instead of `sh`.',
+    });
+  }),
+};
+
+function setsPipefailInSh({ name, shell, args }: Invocation): boolean {
+  return ['sh', 'dash'].includes((name === 'set' ? shell?.name : name) ?? '') && readShellArguments(args, NO_OPTIONS).options.pipefail;
+}

@@ -1,0 +1,13 @@
+import { Rule } from '../rule';
+import { reportArgvFaults } from './support/argv';
+import { inAllCommands } from './support/subjects';
+
+export const shellArgumentsIgnored: Rule = {
+  id: 'shell-arguments-ignored',
+  severity: 'error',
+  summary: 'More elements follow the script of `sh -c`, or none does.',
+  why: 'Only the first element after `-c` is run. The others become `$0`, `$1` and so on.',
+  fix: 'Join them into one script.',
+
+  ...inAllCommands((subject, _setup, report) => reportArgvFaults('ignored', subject, report)),
+};

@@ -1,0 +1,26 @@
+import { Rule } from '../rule';
+import { inAllCommands } from './support/subjects';
+
+export const shellSyntaxError: Rule = {
+  id: 'shell-syntax-error',
+  severity: 'error',
+  summary: 'A script is not valid shell.',
+  why: 'The shell stops at the error, which fails the render, the discovery or the container.',
+  fix: 'Mend the script; `bash -n` checks one without running it.',
+
+  ...inAllCommands(({ account, title, whenItFails, plugin, container }, _setup, report) => {
+    if (!account.complete) report.notChecked(`${title} is too long or too deeply nested to follow to its end`, plugin?.field ?? container?.field);
+    for (const { syntaxErrors: [error], templated, shell, place } of account.scripts) {
+      if (!error) continue;
+      if (templated || shell.name === 'zsh' || shell.name === 'ksh') {
+        report.notChecked(`${title} has a script that ${templated ? 'is not valid shell until it is filled in' : `only ${shell.name} reads`}`, place.at);
+        continue;
+      }
+      report.fault({
+        ...error.place,
+        message: `${title} has a shell syntax error: ${error.text}. The script does not run as written, and ${whenItFails}.`,
+        fix: 'Mend the script; `bash -n` checks one without running it. A YAML block that starts with `>` joins lines, so use `|`.',
+      });
+    }
+  }),
+};

@@ -1,0 +1,50 @@
+import { Account, Flow, Invocation } from '../../shell/account';
+import { flowsIn, invocationsIn } from '../../shell/flow';
+import { printedText, writersOf } from '../../shell/output';
+import { Rule } from '../rule';
+import { isChatty } from './support/programs';
+import { inPluginCommands, nameOf } from './support/subjects';
+
+/** How a line of a manifest can start: a comment, indented, an item, a separator, a top-level key, JSON, or with something unknown. */
+const MANIFEST_LINE = /^([\s#{}\]",\0%]|\\t|\[(?![\w\0 :-]+\] )|-( |$)|---\s*(#|\0|$)|\.\.\.$|'?[a-z][\w./\0-]*'?:(\s|\0|$))/;
+
+export const stdoutNotManifests: Rule = {
+  id: 'stdout-not-manifests',
+  severity: 'error',
+  summary: '`generate` prints a log line, or runs a command that does, on stdout.',
+  why: 'Argo CD parses all of stdout as manifests. Other text fails the render or becomes part of a resource.',
+  fix: 'Add `>&2` to the command, or move it to `init`, whose stdout is dropped.',
+
+  ...inPluginCommands(({ account, title }, _setup, report) => {
+    const beforeFailure = leadingToFailure(account);
+    const hasDebugSwitch = account.uses.some(({ name, tested }) => tested && /DEBUG|VERBOSE|TRACE/i.test(name));
+    let midLine = false;
+    for (const writer of writersOf(account)) {
+      const text = printedText(writer);
+      const line = text?.split(/\n|\\n/).find((candidate) => candidate.trim() !== '');
+      const logs = line !== undefined && !midLine && !MANIFEST_LINE.test(line);
+      if (text) midLine = !/(\n|\\n)$/.test(text);
+      if (beforeFailure.has(writer) || !(logs || isChatty(writer))) continue;
+      report.fault({
+        ...writer.place,
+        severity: writer.conditional && hasDebugSwitch ? 'warning' : 'error',
+        message: `${title} ${logs ? `prints a log line with ${nameOf(writer)}` : `runs ${nameOf(writer)}, which prints its own messages`} on stdout. `
+          + 'Argo CD parses all of stdout as manifests, so the render fails or the text ends up in a resource.',
+        fix: logs ? 'Add `>&2` to the command.' : 'Add `>&2` to the command, or move it to `init`, whose stdout is dropped.',
+      });
+    }
+  }, ['generate']),
+};
+
+/** The commands after which the script fails anyway, so that nothing parses what they print. */
+function leadingToFailure({ flow }: Account): Set<Invocation> {
+  const fails = (step: Flow | undefined): boolean => {
+    if (step?.kind === 'sequence') return fails(step.steps.at(-1));
+    if (step?.kind === 'and') return fails(step.right) && invocationsIn(step.left).every((invocation) => printedText(invocation) !== undefined);
+    if (step?.kind !== 'run') return false;
+    const { name, args, body } = step.invocation;
+    if (body) return body.kind === 'inline' && fails(body.flow);
+    return name === 'false' || ((name === 'exit' || name === 'return') && /^[1-9]/.test(args[0]?.value ?? ''));
+  };
+  return new Set(flowsIn(flow).filter(fails).flatMap(invocationsIn));
+}
