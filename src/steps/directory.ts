@@ -39,6 +39,7 @@ export function directory(options: DirectoryStepOptions): StepDefinition {
     name: 'directory',
     render: lines(
       'export LC_ALL=C',
+      '# shellcheck disable=SC2016 # $0 belongs to awk',
       `find . ${options.recurse ? '' : '-maxdepth 1 '}! -type d ${findExcluding(options.exclude)} \\( ${names} \\) -print0 | sort -z | xargs -0 -r awk '`,
       `${PRINT_MANIFESTS.replace(/^/gm, '  ')}'`,
     ),

@@ -7,7 +7,9 @@ import { Tool } from '../tools/tool';
 /** Options of `Step.helmfile`. */
 export interface HelmfileStepOptions extends StepToolOptions {
   /**
-   * Allows hooks, and template functions such as `exec` and `readFile`.
+   * Allows hooks, remote files, and template functions such as `exec` and `readFile`.
+   *
+   * Leaving it off is no sandbox: helmfile refuses hooks only from 1.7.1, and a helmfile can name its own `helmBinary`.
    *
    * @default false
    */

@@ -1,0 +1,1 @@
+databasePassword: <path:secret/data/apps/web#database-password>
