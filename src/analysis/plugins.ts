@@ -60,7 +60,7 @@ function hasPlainName(plugin: Plugin): boolean {
 }
 
 function unmountedPlugins(setup: Setup, running: readonly Plugin[]): Plugin[] {
-  const held = pluginTextsOf(setup).flatMap(({ root }) => (root && configField(root, 'kind').text === PLUGIN_KIND ? [root] : []));
+  const held = pluginTextsOf(setup).flatMap(({ all }) => all).filter((root) => configField(root, 'kind').text === PLUGIN_KIND);
   // A file that a generator reads is seen twice: in the ConfigMap and as a document.
   const seen = new Set(running.map((plugin) => JSON.stringify(plugin.field.value)));
   return [...held, ...setup.objects.ofKind(PLUGIN_KIND)].flatMap((root) => {

@@ -26,7 +26,8 @@ export function applyStartUp(container: PodContainer): void {
   writes.set(container, runsOf(container).flatMap((run) => {
     const workspace = new Workspace(container.files, start, run.directory);
     for (const { path, content } of run.outputs) workspace.create(path, content);
-    if (!serverArgv(run, container)) applyCommand(run.argv, workspace);
+    const cannotRun = container.role === 'sidecar' && run.argv[0].startsWith('/') && workspace.file(run.argv[0]).exists === 'no';
+    if (!cannotRun && !serverArgv(run, container)) applyCommand(run.argv, workspace);
     return workspace.made.map((path) => ({ path, run }));
   }));
   if (container.field.get('lifecycle', 'postStart').exists) container.files.blur('/');

@@ -13,7 +13,9 @@ export const legacyPluginRemoved: Rule = {
   checkSetup(setup, report) {
     const { legacy, registered, sidecars } = pluginsOf(setup);
     const { version } = setup;
-    if (legacy.length === 0 || version?.has('legacyPluginsRemoved') === false) return;
+    // The operator's field for these has a rule of its own.
+    if (legacy.length === 0 || !setup.objects.find('ConfigMap', 'argocd-cm')?.get('data', 'configManagementPlugins').exists) return;
+    if (version?.has('legacyPluginsRemoved') === false) return;
     if (!version) return report.notChecked(`argocd-cm plugins were removed in ${FEATURES.legacyPluginsRemoved}, and the version is not known`, legacy[0]);
     for (const entry of legacy) {
       const name = entry.get('name').text ?? '';

@@ -1,4 +1,5 @@
 import { isApplied } from './plugin-applied-as-resource';
+import { isLaterDocument } from './plugin-document-ignored';
 import { namedPlugins } from './users';
 import { pluginsOf } from '../../analysis/plugins';
 import { configField } from '../../analysis/pod/plugin-yaml';
@@ -14,7 +15,7 @@ export const pluginWithoutSidecar: Rule = {
   fix: 'Add a sidecar for the plugin, or remove the declaration.',
 
   checkPlugin(plugin, setup, report) {
-    if (plugin.origin !== 'unmounted' || isApplied(plugin.field, setup)) return;
+    if (plugin.origin !== 'unmounted' || isApplied(plugin.field, setup) || isLaterDocument(plugin.field, setup)) return;
     const { unknown, registered, sidecars } = pluginsOf(setup);
     const at = configField(plugin.field, 'metadata', 'name');
     if (registered.some((other) => other.effectiveName === plugin.effectiveName)) return;

@@ -10,15 +10,12 @@ export const imageMissing: Rule = {
   fix: 'Give the container an image, or the name of the container that the patch is meant for.',
 
   checkSetup(setup, report) {
-    const containers = containersOf(setup);
-    const main = containers.find((container) => container.role === 'repo-server');
-    for (const container of containers) {
+    for (const container of containersOf(setup)) {
       if (container.image !== undefined || !container.whole || container.field.get('image').value) continue;
-      const meansMain = main !== undefined && main !== container && container.name.includes('repo-server');
       report.fault({
         at: written(setup, container.field.get('name'), container.field),
-        message: `${subject(container)} has no image${meansMain ? `: the repo-server's own container is "${main.name}", so this adds a new one` : ''}. Kubernetes rejects the Deployment.`,
-        fix: meansMain ? `Name it "${main.name}".` : 'Add "image".',
+        message: `${subject(container)} has no image. Kubernetes rejects the Deployment.`,
+        fix: 'Add "image". If this is meant to change a container of the base, give it that container\'s name.',
       });
     }
   },

@@ -52,15 +52,9 @@ function flagFaults(containers: readonly Container[], setup: Setup): Fault[] {
   return faults.map((fault) => ({ ...fault, severity: 'error' }));
 }
 
+/** The operator's repo-server reads no key in any version, which another rule reports. */
 function keyFaults(setup: Setup): Fault[] {
-  const params = setup.objects.find('ConfigMap', PARAMS_CONFIG_MAP)?.get('data');
-  const given = [TAR_EXCLUSIONS, USE_GENERATE_PATHS].filter(({ key }) => !['', 'false'].includes(String(params?.get(key).value ?? '')));
-  return given.flatMap(({ key, variable }) => {
-    const at = params!.get(key);
-    const main = containersOf(setup).find(({ role }) => role === 'repo-server');
-    if (setup.repoServer?.form === 'operator' && main?.variable(variable).set !== 'yes') {
-      return [{ at, message: `The operator's repo-server does not read ${key} from ${PARAMS_CONFIG_MAP}.`, fix: `Set ${variable} in spec.repo.env.` }];
-    }
-    return key === USE_GENERATE_PATHS.key ? tooNew(at, key, 'streamGeneratePaths', setup) : [];
-  });
+  const at = setup.objects.find('ConfigMap', PARAMS_CONFIG_MAP)?.get('data', USE_GENERATE_PATHS.key);
+  const applies = at !== undefined && String(at.value) === 'true' && setup.repoServer?.form !== 'operator';
+  return applies ? tooNew(at, USE_GENERATE_PATHS.key, 'streamGeneratePaths', setup) : [];
 }
