@@ -85,6 +85,12 @@ function harm(winner: Reply, because: string, source: Source, setup: Setup): Pic
 }
 
 function whyMeantFor(rival: Plugin, winner: Plugin, source: Source, setup: Setup): string | undefined {
+  const spec = specOf(source, setup);
+  const tool = builtInToolOf(spec, setup);
+  const marker = rival.discovery?.kind === 'command' ? undefined : rival.discovery;
+  if (tool && marker && matchesOrdinary(winner, tool, setup) && !matchesOrdinary(rival, tool, setup) && !marker.pattern.includes('*')) {
+    return `its rule matches any ${tool} app, while ${marker.pattern} marks this one for "${rival.effectiveName}"`;
+  }
   if (!winner.generate) return undefined;
   const given = givenVariablesOf(source, setup).map(({ name }) => name);
   const ignored = given.some((name) => readsVariable(winner, name)) ? undefined : given.find((name) => readsVariable(rival, name));

@@ -32,7 +32,7 @@ const sharedVerdicts = memoize((_setup: Setup) => memoize((_plugin: Plugin) => p
 
 /** Settles a plugin's discovery for a source without running anything. */
 export function askPlugin(plugin: Plugin, source: Source, setup: Setup, phase: Phase): Verdict {
-  if (plugin.origin === 'baked') return BAKED;
+  if (hasHiddenRule(plugin)) return BAKED;
   const { files } = specOf(source, setup);
   const shared = sharedVerdicts(setup)(plugin)(files?.tree ?? NO_FILES, files?.directory ?? '');
   if (shared.verdict) return shared.verdict;
@@ -45,6 +45,11 @@ export function askPlugin(plugin: Plugin, source: Source, setup: Setup, phase: P
   });
   if (!readVariable) shared.verdict = verdict;
   return verdict;
+}
+
+/** Whether the plugin's real plugin.yaml is in an image, so that it may have a rule that we cannot see. */
+export function hasHiddenRule({ origin, field, discovery }: Plugin): boolean {
+  return !discovery && (origin === 'baked' || (origin === 'contract' && field.get('baked').flag === true));
 }
 
 /** The sidecar's copy during discovery, and where in it the rule is applied. */

@@ -1,9 +1,10 @@
 import { Command } from 'commander';
 import { defineCheck } from './check';
+import { defineExplain } from './explain';
 import { TOOL } from './output';
 
 /** Each command's file loads the code behind it only when it runs. */
-const COMMANDS = [defineCheck];
+const COMMANDS = [defineCheck, defineExplain];
 
 export function createProgram(): Command {
   const program = new Command(TOOL.name)

@@ -1,5 +1,6 @@
 import { sourceLabel } from './wording';
 import { candidateNamed, chooseRenderer, isMatch } from '../../analysis/choice';
+import { hasHiddenRule } from '../../analysis/discovery';
 import { flawOf, shadowOf } from '../../analysis/discovery-flaws';
 import { pluginsOf } from '../../analysis/plugins';
 import { intendedPluginOf, specOf } from '../../analysis/source-spec';
@@ -30,7 +31,7 @@ export const intendedPluginNotChosen: Rule = {
       const { unknown } = pluginsOf(setup);
       return unknown ? report.notChecked(unknown, block) : fault('the repo-server does not have that plugin', 'Add the plugin to the repo-server.');
     }
-    if (!plugin.discovery && plugin.origin !== 'baked') {
+    if (!plugin.discovery && !hasHiddenRule(plugin)) {
       return fault('that plugin has no discovery rule, and the plugin block has no name', 'Give the plugin a discovery rule or, from Argo CD 2.6, name it.');
     }
     const position = choice.replies.findIndex((reply) => reply.plugin === plugin);
