@@ -66,7 +66,10 @@ project.addTask('test:e2e', { description: 'Run the tests on the real Argo CD', 
 project.addTask('example', { description: 'Synthesize the Helm example', cwd: 'examples/helm-values', exec: 'cdk8s synth' });
 project.addTask('typecheck', { description: 'Type-check the source', exec: 'tsc --noEmit' });
 
-project.eslint?.addRules({ '@typescript-eslint/no-explicit-any': 'error' });
+project.eslint?.addRules({
+  '@typescript-eslint/no-explicit-any': 'error',
+  '@stylistic/max-len': ['error', { code: 160, ignoreUrls: true, ignoreStrings: true, ignoreTemplateLiterals: true, ignoreRegExpLiterals: true }],
+});
 project.eslint?.addOverride({ files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } });
 project.eslint?.allowDevDeps('examples/**');
 project.eslint?.allowDevDeps('scripts/**');

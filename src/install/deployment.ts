@@ -48,7 +48,8 @@ function redisHasPassword(version: ArgoVersion): boolean {
 }
 
 function envOf(version: ArgoVersion): EnvJson[] {
-  const fromConfigMap = (name: string, configMap: string, key: string): EnvJson => ({ name, valueFrom: { configMapKeyRef: { name: configMap, key, optional: true } } });
+  const fromConfigMap = (name: string, configMap: string, key: string): EnvJson =>
+    ({ name, valueFrom: { configMapKeyRef: { name: configMap, key, optional: true } } });
   return [
     ...(redisHasPassword(version) ? [{ name: 'REDIS_PASSWORD', valueFrom: { secretKeyRef: { name: 'argocd-redis', key: 'auth' } } }] : []),
     fromConfigMap('ARGOCD_RECONCILIATION_TIMEOUT', 'argocd-cm', 'timeout.reconciliation'),

@@ -51,13 +51,13 @@ export interface Target {
 }
 
 export interface Placement {
+  /** The user's own objects that the form adds to. */
+  readonly edited?: readonly IConstruct[];
   target(): Target;
   /** For a form that writes files, which then carry the ConfigMaps and RBAC. */
   files?(): FileOutput;
   /** For a form whose output is in the chart: the account that the RBAC is bound to. */
   serviceAccount?(): string;
-  /** The user's own objects that the form adds to. */
-  readonly edited?: readonly IConstruct[];
 }
 
 export interface FileOutput {
