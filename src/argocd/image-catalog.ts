@@ -20,6 +20,8 @@ export interface ImageRecipe {
   /** The image's USER is a name, which the kubelet cannot verify under `runAsNonRoot`. */
   readonly userName?: string;
   readonly home?: string;
+  /** For a stock image, its WORKDIR if that is not `/`. */
+  readonly workDir?: string;
   readonly variables?: Readonly<Record<string, string>>;
   /** `none` also for a wrapper that only runs its arguments. Undefined when not known. */
   readonly entrypoint?: 'none' | 'server' | 'other';
@@ -55,6 +57,7 @@ export function officialRecipe(version: ArgoVersion | undefined): ImageRecipe {
     dashTakesPipefail: version?.atLeast('3.2'),
     uid: OFFICIAL_UID,
     home: '/home/argocd',
+    workDir: '/home/argocd',
     variables: { USER: 'argocd', ARGOCD_USER_ID: String(OFFICIAL_UID) },
     entrypoint: 'none',
     argocdVersion: version,
@@ -109,7 +112,7 @@ function ksops(tag: string): ImageRecipe {
 
 function curl(tag: string): ImageRecipe {
   const base = alpine('curl', ['curl']);
-  const user = { uid: undefined, home: undefined, userName: /^[78]\./.test(tag) ? 'curl_user' : undefined };
+  const user = { uid: undefined, home: undefined, workDir: '/home/curl_user', userName: /^[78]\./.test(tag) ? 'curl_user' : undefined };
   return { ...base, ...user, lacks: base.lacks?.filter((name) => name !== 'openssl'), entrypoint: 'other' };
 }
 

@@ -1,8 +1,15 @@
 import { posix } from 'node:path';
 import { parseArgs } from 'node:util';
+import { hasAny } from './file-mode';
 import { ABSENT, Entry } from './layer';
 import { GAP } from './runs';
 import { Workspace } from './workspace';
+
+interface Arguments {
+  readonly operands: readonly string[];
+  values(long: string): string[];
+  has(...names: string[]): boolean;
+}
 
 type FileCommand = (args: readonly string[], workspace: Workspace) => void;
 
@@ -12,8 +19,8 @@ const WRITES_NOTHING = new Set(`
   id jq local ls md5sum mktemp popd printenv printf pushd pwd read readlink readonly return rm seq set sha1sum sha256sum sha512sum shift shopt sleep
   sort stat sync tail test tr trap true type umask uname unset wait wc which whoami`.trim().split(/\s+/));
 
-/** Splits arguments as getopt does. `valued` gives the long name of each short option that takes a value. */
-function split(args: readonly string[], valued: Record<string, string>): { operands: string[]; values(long: string): string[]; has(...names: string[]): boolean } {
+/** Splits arguments as getopt does. `valued` gives the long name of each option that takes a value, by its letter if it has one. */
+function split(args: readonly string[], valued: Record<string, string>): Arguments {
   const options = Object.fromEntries(Object.entries(valued).map(([key, long]) => [long, { type: 'string' as const, ...(key.length === 1 && { short: key }) }]));
   const { positionals, tokens } = parseArgs({ args: [...args], options, strict: false, tokens: true });
   const given = tokens.flatMap((token) => (token.kind === 'option' ? [token] : []));
@@ -25,7 +32,7 @@ function split(args: readonly string[], valued: Record<string, string>): { opera
 }
 
 /** The argument order that cp, mv, ln and install share. */
-function eachTransfer(parsed: ReturnType<typeof split>, workspace: Workspace, transfer: (source: string, target: string) => void): void {
+function eachTransfer(parsed: Arguments, workspace: Workspace, transfer: (source: string, target: string) => void): void {
   const sources = [...parsed.operands];
   const [directory] = parsed.values('target-directory');
   const target = directory ?? (sources.length > 1 ? sources.pop()! : '.');
@@ -36,20 +43,23 @@ function eachTransfer(parsed: ReturnType<typeof split>, workspace: Workspace, tr
 }
 
 function copyOf(source: string, workspace: Workspace, mayBeTree: boolean): Entry {
-  const { exists, executable, content, isDirectory, mode } = workspace.file(source);
-  const copied = exists !== 'yes' || (mode ?? 0) & 0o100 ? 'unknown' : executable;
+  const { exists, executable, content, isDirectory, mode } = workspace.need(source);
+  const copied = exists !== 'yes' || hasAny(mode ?? 0, 0o100) ? 'unknown' : executable;
   return { exists: 'yes', executable: executable === 'yes' ? 'yes' : copied, content, isDirectory: isDirectory ?? (mayBeTree ? undefined : false) };
 }
 
 /** Undefined for a mode that leaves the execute bits alone. */
 function executableBy(mode: string): Entry['executable'] | undefined {
-  if (/^[0-7]+$/.test(mode)) return parseInt(mode, 8) & 0o111 ? 'yes' : 'no';
+  if (/^[0-7]+$/.test(mode)) return hasAny(parseInt(mode, 8), 0o111) ? 'yes' : 'no';
   if (/[+=][rwst]*x/.test(mode)) return 'yes';
   return /^[ugoa+\-rw,]+$/.test(mode) ? undefined : 'unknown';
 }
 
 function download(urls: readonly string[], directory: string, workspace: Workspace): void {
-  for (const url of urls.filter((operand) => operand.includes('://') || operand.includes(GAP))) workspace.create(`${directory}/${posix.basename(url)}`);
+  for (const url of urls.filter((operand) => operand.includes('://') || operand.includes(GAP))) {
+    // Tools differ in what they make of a query.
+    workspace.create(`${directory}/${/[?#]/.test(url) ? GAP : posix.basename(url)}`);
+  }
 }
 
 const COMMANDS: Record<string, FileCommand> = {
@@ -61,7 +71,7 @@ const COMMANDS: Record<string, FileCommand> = {
   mv(args, workspace) {
     eachTransfer(split(args, { t: 'target-directory' }), workspace, (source, target) => {
       const moved = copyOf(source, workspace, true);
-      workspace.write(source, ABSENT);
+      if (!workspace.uncertain) workspace.write(source, ABSENT);
       workspace.write(target, moved);
     });
   },

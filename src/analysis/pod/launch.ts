@@ -19,11 +19,9 @@ export const launchOf = memoize((sidecar: Container): Launch => {
   const runs = runsOf(sidecar);
   const argv = runs.map((run) => serverArgv(run, sidecar)).find((found) => found !== undefined);
   if (argv) return { starts: 'yes', program: argv[0].includes(GAP) ? undefined : argv[0], flags: flagsOf(argv) };
-  const last = runs.at(-1)?.argv ?? [];
   const ownEntrypoint = !sidecar.field.get('command').exists && sidecar.imageFacts?.entrypoint === 'other';
   const cannotStart = ownEntrypoint || runs.every(({ argv: [program] }) => isUnderstood(program) || /^-|(^|\/)argocd$/.test(program));
-  const program = runs.length === 1 && !cannotStart && !last[0].includes(GAP) ? last[0] : undefined;
-  return { starts: cannotStart && sidecar.whole ? 'no' : 'unknown', program, flags: flagsOf(last) };
+  return { starts: cannotStart && sidecar.whole ? 'no' : 'unknown', flags: flagsOf(runs.at(-1)?.argv ?? []) };
 });
 
 /** The server's own argv, if `run` starts it, directly or through a wrapper such as tini. */
@@ -43,7 +41,7 @@ export function socketDirectoryOf(container: Container): string | undefined {
   return moved.value?.startsWith('/') ? posix.resolve(moved.value) : undefined;
 }
 
-export function flagsOf(argv: readonly string[]): Map<string, string | undefined> {
+function flagsOf(argv: readonly string[]): Map<string, string | undefined> {
   const flags = new Map<string, string | undefined>();
   argv.forEach((word, index) => {
     const match = /^--([^=]+)(?:=(.*))?$/s.exec(word);

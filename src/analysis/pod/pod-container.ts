@@ -1,4 +1,5 @@
 import { Environment, inheritedVariable } from './environment';
+import { hasAny } from './file-mode';
 import { FileSystem } from './file-system';
 import { Layer } from './layer';
 import { absolute, hasPlaceholder, isWithin } from './paths';
@@ -61,7 +62,7 @@ export class PodContainer implements Container {
 
   public file(path: string): ContainerFile {
     const file = this.files.file(absolute(path));
-    const onlyRootMayRun = file.mode !== undefined && (file.mode & 0o111) === 0o100 && file.mode <= 0o777 && this.uid !== undefined;
+    const onlyRootMayRun = file.mode !== undefined && hasAny(file.mode, 0o100) && !hasAny(file.mode, 0o011) && file.mode <= 0o777 && this.uid !== undefined;
     const executable = onlyRootMayRun ? (this.uid === 0 ? 'yes' : 'no') : file.executable;
     return { ...file, exists: this.hedged(file.exists), executable: this.hedged(executable) };
   }
@@ -110,7 +111,7 @@ export class PodContainer implements Container {
   }
 
   private expanded(word: Field): Field {
-    const text = this.environment.expand(String(word.value ?? ''));
+    const text = this.environment.expand(typeof word.value === 'object' ? '' : String(word.value));
     return text === word.value ? word : ComposedField.derived(word, text);
   }
 }

@@ -16,6 +16,8 @@ export interface Run {
   /** Absolute, or relative to the container's working directory. */
   readonly directory: string;
   readonly outputs: readonly Output[];
+  /** It runs on some paths only, or the script expects it to fail. */
+  readonly conditional: boolean;
   /** It always runs, and its failure is the container's. */
   readonly essential: boolean;
 }
@@ -27,7 +29,7 @@ export interface Output {
 }
 
 export const runsOf = memoize((container: Container): readonly Run[] => {
-  const unfollowed: Run = { place: { at: container.field }, argv: [GAP], directory: '.', outputs: [], essential: false };
+  const unfollowed: Run = { place: { at: container.field }, argv: [GAP], directory: '.', outputs: [], conditional: true, essential: false };
   const hasCommand = container.field.get('command').items().length > 0;
   if (!hasCommand && container.imageFacts?.entrypoint !== 'none') {
     return [{ ...unfollowed, argv: [GAP, ...container.argv.map((word) => word.text ?? GAP)] }];
@@ -51,6 +53,7 @@ function runOf(invocation: Invocation): Run {
     const from = path.startsWith('/') || path.startsWith(GAP) || stream.cwd === cwd ? '' : `${GAP}/`;
     return [{ path: from + path, content: stream === stdout && !stream.append ? content : undefined }];
   });
+  const conditional = invocation.conditional || invocation.failure.kind === 'handled';
   const essential = !invocation.conditional && invocation.failure.kind === 'propagated';
-  return { place, argv: [program, ...args].map(textOf), directory: cwd ?? GAP, outputs, essential };
+  return { place, argv: [program, ...args].map(textOf), directory: cwd ?? GAP, outputs, conditional, essential };
 }

@@ -1,3 +1,4 @@
+import { hasAny } from './file-mode';
 import { ABSENT, DIRECTORY, Entry, Layer, UNKNOWN } from './layer';
 import { absolute, hasPlaceholder } from './paths';
 import { PLUGIN_KIND } from '../../argocd/plugin-config';
@@ -74,7 +75,7 @@ function addFiles(layer: Layer, source: VolumeSource, defaultMode: number, objec
 }
 
 function fileOf(value: Field | undefined, source: VolumeSource, mode: number): Entry {
-  const executable = mode > 0o777 ? 'unknown' : mode & 0o001 ? 'yes' : mode & 0o110 ? 'unknown' : 'no';
+  const executable = mode > 0o777 ? 'unknown' : hasAny(mode, 0o001) ? 'yes' : hasAny(mode, 0o110) ? 'unknown' : 'no';
   return { exists: 'yes', isDirectory: false, executable, mode, content: value && contentOf(value, source.kind) };
 }
 

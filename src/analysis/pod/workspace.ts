@@ -9,9 +9,12 @@ import { Field } from '../../model/field';
 export class Workspace {
   /** The paths that have been made through it. */
   public readonly made: string[] = [];
+  /** The paths that were needed and are not there. */
+  public readonly missing: string[] = [];
   private readonly directory: string;
 
-  public constructor(private readonly files: FileSystem, start: string, directory: string) {
+  /** `uncertain` is for a command that may not run, which must not be taken to remove anything. */
+  public constructor(private readonly files: FileSystem, start: string, directory: string, public readonly uncertain: boolean) {
     this.directory = directory.startsWith(GAP) ? GAP : absolute(directory, start);
   }
 
@@ -19,6 +22,13 @@ export class Workspace {
   public file(path: string): Entry {
     const resolved = this.resolve(path);
     return resolved.includes(GAP) ? UNKNOWN : this.files.file(resolved);
+  }
+
+  /** Like `file`, for a path that a command fails without. */
+  public need(path: string): Entry {
+    const file = this.file(path);
+    if (this.entry(path).exists === 'no') this.missing.push(this.resolve(path));
+    return file;
   }
 
   public entry(path: string): Entry {
@@ -49,6 +59,7 @@ export class Workspace {
   }
 
   public setExecutable(path: string, executable: Entry['executable']): void {
+    this.need(path);
     const entry = this.entry(path);
     if (entry.linkTarget !== undefined) this.blur('/');
     else if (entry.exists === 'yes' && entry.isDirectory === false) this.files.write(this.resolve(path), { ...entry, executable });

@@ -1,4 +1,5 @@
 import { hasConfigFile, walkConfig } from './config-walk';
+import { levelFor } from './users';
 import { configField } from '../../analysis/pod/plugin-yaml';
 import { FEATURES } from '../../argocd/version';
 import { Rule } from '../rule';
@@ -10,7 +11,8 @@ export const discoveryRuleRequired: Rule = {
   why: 'Before 2.6 the server refuses such a plugin.yaml and exits, which keeps the repo-server pod unready.',
   fix: 'Add `spec.discover`, or upgrade Argo CD.',
 
-  checkPlugin(plugin, { version }, report) {
+  checkPlugin(plugin, setup, report) {
+    const { version } = setup;
     if (!hasConfigFile(plugin) || plugin.discovery || version?.has('optionalDiscovery') !== false) return;
     const { wrongTypes, droppedKeys } = walkConfig(plugin);
     if (wrongTypes.length > 0 || droppedKeys.some(({ meant }) => meant?.startsWith('spec.discover'))) return;
@@ -18,6 +20,7 @@ export const discoveryRuleRequired: Rule = {
       at: configField(plugin.field, 'spec'),
       message: `Plugin "${plugin.effectiveName}" has no discovery rule, which Argo CD ${version} demands. Its sidecar exits at start.`,
       fix: `Add spec.discover with a fileName, find.glob or find.command, or upgrade to ${FEATURES.optionalDiscovery} or later.`,
+      severity: levelFor(plugin, setup),
     });
   },
 };

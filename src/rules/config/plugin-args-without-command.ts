@@ -1,4 +1,5 @@
 import { hasConfigFile, walkConfig } from './config-walk';
+import { levelFor } from './users';
 import { configField } from '../../analysis/pod/plugin-yaml';
 import { Rule } from '../rule';
 
@@ -11,7 +12,7 @@ export const pluginArgsWithoutCommand: Rule = {
   why: 'The server skips a step whose `command` is empty, without a word.',
   fix: 'Add `command`, such as `[sh, -c]`.',
 
-  checkPlugin(plugin, _setup, report) {
+  checkPlugin(plugin, setup, report) {
     if (!hasConfigFile(plugin)) return;
     const { wrongTypes, droppedKeys } = walkConfig(plugin);
     for (const path of OPTIONAL_COMMANDS) {
@@ -24,7 +25,7 @@ export const pluginArgsWithoutCommand: Rule = {
         at: args,
         message: `${path} of plugin "${plugin.effectiveName}" has args but no command, so Argo CD never runs it.`,
         fix: `Add ${path}.command: the program, or [sh, -c] before a script.`,
-        severity: harmless ? 'warning' : 'error',
+        severity: harmless ? 'warning' : levelFor(plugin, setup),
       });
     }
   },

@@ -1,4 +1,5 @@
 import { hasConfigFile, walkConfig, WrongType } from './config-walk';
+import { levelFor } from './users';
 import { pluginsOf } from '../../analysis/plugins';
 import { configField } from '../../analysis/pod/plugin-yaml';
 import { configOf, pluginTextsOf } from '../../analysis/pod/sidecar-config';
@@ -40,9 +41,8 @@ export const pluginConfigInvalid: Rule = {
   checkPlugin(plugin, setup, report) {
     if (!hasConfigFile(plugin)) return;
     const { wrongTypes } = walkConfig(plugin);
-    const unused = plugin.origin === 'unmounted' && pluginsOf(setup).unknown === undefined;
     const faults = wrongTypes.length > 0 ? wrongTypes.filter(({ at }) => !isExpression(at.value)).map(typeFault) : missingParts(plugin);
-    for (const fault of faults) report.fault({ ...fault, message: `${fault.message} ${CRASH}`, severity: unused ? 'warning' : 'error' });
+    for (const fault of faults) report.fault({ ...fault, message: `${fault.message} ${CRASH}`, severity: levelFor(plugin, setup) });
   },
 };
 

@@ -1,3 +1,4 @@
+import { levelFor } from './users';
 import { configField } from '../../analysis/pod/plugin-yaml';
 import { GATED_KEYS } from '../../argocd/plugin-config';
 import { FEATURES } from '../../argocd/version';
@@ -16,7 +17,8 @@ export const pluginFeatureTooNew: Rule = {
   why: 'The server drops the key without a word. The sidecar runs the server of Argo CD\'s version, whatever its own image is.',
   fix: 'Upgrade Argo CD, or do without the key.',
 
-  checkPlugin(plugin, { version }, report) {
+  checkPlugin(plugin, setup, report) {
+    const { version } = setup;
     for (const key of GATED_KEYS) {
       const at = configField(plugin.field, 'spec', key);
       const used = key === 'parameters' ? plugin.staticParameters.length > 0 || plugin.dynamicParameters !== undefined : plugin[key];
@@ -29,6 +31,7 @@ export const pluginFeatureTooNew: Rule = {
         at,
         message: `spec.${key} exists from Argo CD ${FEATURES[key]}. ${version} ignores it, so ${WITHOUT[key].effect}.`,
         fix: `Upgrade Argo CD, or remove the key and ${WITHOUT[key].instead}.`,
+        severity: levelFor(plugin, setup),
       });
     }
   },

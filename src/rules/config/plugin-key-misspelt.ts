@@ -1,4 +1,5 @@
 import { DroppedKey, walkConfig } from './config-walk';
+import { levelFor } from './users';
 import { Rule } from '../rule';
 
 /** Nothing but the UI reads these. */
@@ -15,12 +16,13 @@ export const pluginKeyMisspelt: Rule = {
   why: 'The server drops unknown keys without a word, so the plugin runs without that setting, discovery rule or command.',
   fix: 'Rename or move the key.',
 
-  checkPlugin(plugin, _setup, report) {
+  checkPlugin(plugin, setup, report) {
     for (const { at, path, meant } of walkConfig(plugin).droppedKeys.filter(changesBehaviour)) {
       report.fault({
         at,
         message: `plugin.yaml has no key ${path}. Argo CD drops it without a word, so the plugin is left with no ${meant}.`,
         fix: `Write it as ${meant}.`,
+        severity: levelFor(plugin, setup),
       });
     }
   },

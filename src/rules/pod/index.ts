@@ -15,6 +15,7 @@ import { settingWithoutEffect } from './setting-without-effect';
 import { sidecarLogsManifests } from './sidecar-logs-manifests';
 import { socketNotShared } from './socket-not-shared';
 import { startUpCannotWrite } from './start-up-cannot-write';
+import { startUpFileMissing } from './start-up-file-missing';
 import { subpathNotFound } from './subpath-not-found';
 import { tmpNotWritable } from './tmp-not-writable';
 import { tmpShared } from './tmp-shared';
@@ -42,6 +43,7 @@ export const POD_RULES: readonly Rule[] = [
   sidecarLogsManifests,
   socketNotShared,
   startUpCannotWrite,
+  startUpFileMissing,
   subpathNotFound,
   tmpNotWritable,
   tmpShared,

@@ -1,5 +1,6 @@
 import { subject, written } from './wording';
 import { pluginsOf } from '../../analysis/plugins';
+import { hasAny } from '../../analysis/pod/file-mode';
 import { configOf } from '../../analysis/pod/sidecar-config';
 import { Container, ContainerFile, Mount } from '../../model/container';
 import { Rule } from '../rule';
@@ -15,7 +16,7 @@ export const mountedFileUnreadable: Rule = {
     for (const sidecar of pluginsOf(setup).sidecars) {
       if (!sidecar.uid || !sidecar.whole || sidecar.security('fsGroup').exists || setup.repoServer?.openShift) continue;
       for (const mount of sidecar.mounts) {
-        const file = filesOf(mount, sidecar).find(({ mode }) => mode !== undefined && mode <= 0o777 && (mode & 0o044) === 0);
+        const file = filesOf(mount, sidecar).find(({ mode }) => mode !== undefined && mode <= 0o777 && !hasAny(mode, 0o044));
         if (!file) continue;
         report.fault({
           at: written(setup, mount.volume, mount.field),

@@ -27,8 +27,7 @@ export const serverBinaryMissing: Rule = {
   checkSetup(setup, report) {
     for (const sidecar of pluginsOf(setup).sidecars) {
       const { program } = launchOf(sidecar);
-      // Any other missing program is a fault of the script.
-      if (!program || !sidecar.whole || !/argocd|cmp/.test(program) || /^[^/].*\//.test(program)) continue;
+      if (!program || !sidecar.whole || /^[^/].*\//.test(program)) continue;
       const file = program.startsWith('/') ? sidecar.file(program) : sidecar.program(program);
       const at = written(setup, sidecar.field.get('command'), sidecar.field.get('name'));
       if (file.brokenLink && !setup.version) {
@@ -58,7 +57,7 @@ function causeOf(file: ContainerFile, sidecar: Container, setup: Setup): Cause |
   }
   if (file.exists === 'yes') return startsTooEarly(sidecar, mount.volumeName, setup);
   if (file.exists === 'unknown') return undefined;
-  if (sidecar.filesIn(mount).includes(SERVER_NAME)) return { because: `volume "${mount.volumeName}" has the server under the name ${SERVER_NAME}`, fix: MOUNT_WHOLE };
+  if (sidecar.filesIn(mount).includes(SERVER_NAME)) return { because: `volume "${mount.volumeName}" puts the server at ${mount.path}/${SERVER_NAME}`, fix: MOUNT_WHOLE };
   return {
     because: `no init container puts it in volume "${mount.volumeName}"`,
     fix: isCopied(setup) ? MOUNT_WHOLE : `Add an init container on Argo CD's image that mounts the volume and runs "cp /usr/local/bin/argocd ${file.path}", as upstream's "copyutil" does.`,

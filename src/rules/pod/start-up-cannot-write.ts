@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { subject } from './wording';
 import { containersOf } from '../../analysis/containers';
 import { Run, runsOf } from '../../analysis/pod/runs';
-import { writesOf } from '../../analysis/pod/start-up';
+import { stepsOf } from '../../analysis/pod/start-up';
 import { Container } from '../../model/container';
 import { Fault, Rule } from '../rule';
 
@@ -38,7 +38,8 @@ function installFault(container: Container): Fault | undefined {
 }
 
 function writeFault(container: Container): Fault | undefined {
-  const write = writesOf(container).find(({ path }) => container.isWritable(path) === 'no');
+  const writes = stepsOf(container).flatMap(({ run, made }) => made.map((path) => ({ run, path })));
+  const write = writes.find(({ path }) => container.isWritable(path) === 'no');
   if (!write) return undefined;
   const mount = container.mountOf(write.path);
   return faultAt(

@@ -54,6 +54,7 @@ export const CONFIG_SCENARIOS: Scenario[] = [
 
   { title: 'a plugin among the manifests', objects: [standalone], finds: ['plugin-applied-as-resource'] },
   { title: 'a named plugin with no sidecar', objects: [configMap('more', { 'q.yaml': pluginYaml('q') })], uses: 'q', finds: ['plugin-without-sidecar'], real: 'q.sock' },
+  { title: 'a fault in an unused plugin', objects: [configMap('more', { 'q.yaml': pluginYaml('q', { discovery: { fileName: 'x' } }) })], finds: ['plugin-without-sidecar?', 'plugin-key-misspelt?'] },
   { title: 'an unused plugin', objects: [configMap('more', { 'q.yaml': pluginYaml('q') })], finds: ['plugin-without-sidecar?'] },
   { title: 'a name and a version that make another name', ...twoPlugins(pluginYaml('p-v1')), finds: ['plugin-name-shared'], says: 'p-v1.sock' },
   { title: 'two versions of one name', ...twoPlugins(pluginYaml('p', { version: 'v2' })), finds: [], real: true },

@@ -84,3 +84,8 @@ test('a finding points into the embedded plugin.yaml', () => {
   const input = 'kind: ConfigMap\nmetadata: {name: c}\ndata:\n  p.yaml: |\n    kind: ConfigManagementPlugin\n    metadata: {name: p}\n    spec:\n      generate:\n        command: cat x\n';
   expect(findingsOf(input)).toMatchObject([{ rule: 'plugin-config-invalid', line: 9 }]);
 });
+
+test('a misspelt server is one missing program', () => {
+  const { findings } = checkYaml(installOf({ sidecar: { command: ['/var/run/argocd/argocd-cmp-sever'] } }), { version: '3.4.3' });
+  expect(findings.map(({ rule }) => rule)).toEqual(['program-missing']);
+});

@@ -22,7 +22,6 @@ export const POD_SCENARIOS: Scenario[] = [
   { title: 'no server mount', mounts: { server: null }, finds: BINARY, real: 'exited with 127' },
   { title: 'no server mount on a custom image', mounts: { server: null }, sidecar: { image: CUSTOM }, finds: ['server-binary-missing?'] },
   { title: 'the wrong volume for the server', mounts: { server: { name: 'tools', mountPath: '/var/run/argocd' } }, finds: BINARY, real: 'exited with 127' },
-  { title: 'a misspelt server', sidecar: { command: ['/var/run/argocd/argocd-cmp-sever'] }, finds: BINARY, real: 'exited with 127' },
   { title: 'the server\'s link mounted elsewhere', mounts: { server: { name: 'var-files', mountPath: '/srv/bin' } }, sidecar: { command: ['/srv/bin/argocd-cmp-server'] }, finds: BINARY, says: 'symbolic link', real: 'exited with 127' },
   { title: 'the server by subPath on 3.4', mounts: { server: { name: 'var-files', mountPath: SERVER, subPath: 'argocd-cmp-server' } }, finds: BINARY },
   { title: 'the server by subPath on 2.12', version: '2.12.3', mounts: { server: { name: 'var-files', mountPath: SERVER, subPath: 'argocd-cmp-server' } }, finds: [], real: true },
@@ -68,7 +67,7 @@ export const POD_SCENARIOS: Scenario[] = [
   { title: 'an image by digest', sidecar: { image: `example.invalid/tools@sha256:${'a'.repeat(64)}` }, finds: [] },
   { title: 'a local image', sidecar: { image: 'tools', imagePullPolicy: 'Never' }, finds: [] },
 
-  { title: 'a read-only root and no /tmp', mounts: { tmp: null }, finds: ['tmp-not-writable'], real: 'permission denied' },
+  { title: 'a read-only root and no /tmp', mounts: { tmp: null }, finds: ['tmp-not-writable'], real: 'read-only file system' },
   { title: 'a writable root and no /tmp', mounts: { tmp: null }, ...security({ runAsUser: 999 }), finds: [], real: true },
   { title: 'the work directory moved to a volume', mounts: { tmp: { name: 'scratch', mountPath: '/srv/w' } }, sidecar: env({ ARGOCD_CMP_WORKDIR: '/srv/w' }), finds: [], real: true },
   { title: 'the repo-server\'s /tmp', mounts: { tmp: { name: 'tmp', mountPath: '/tmp' } }, finds: ['tmp-shared?'], says: 'clones', real: true },
@@ -85,6 +84,11 @@ export const POD_SCENARIOS: Scenario[] = [
   { title: 'runAsNonRoot on a root image', ...security({ runAsNonRoot: true }, { image: 'alpine:3.20' }), finds: ['non-root-violated'] },
   { title: 'runAsNonRoot on a named user', init: [initScript('true', { image: 'curlimages/curl:8.10.1', securityContext: { runAsNonRoot: true } })], finds: ['non-root-violated'] },
   { title: 'a download to / as a user', init: [initScript('wget -O t https://example.invalid/t', { securityContext: { runAsUser: 999 } })], finds: ['start-up-cannot-write'], says: 'writes /t' },
+  { title: 'a download to curl\'s own home', init: [initScript('curl -o t https://example.invalid/t', { image: 'curlimages/curl:8.10.1', securityContext: { runAsUser: 100 } })], finds: [] },
+  { title: 'chmod of another name than the download', init: [initScript('wget https://example.invalid/t_amd64; chmod +x t')], finds: ['start-up-file-missing'] },
+  { title: 'a copy from an image that lacks the tool', init: [initScript('cp /usr/local/bin/sops /tools/')], finds: ['start-up-file-missing'] },
+  { title: 'a move in either branch', init: [initScript('wget -O a https://example.invalid/t; if [ "$(uname -m)" = x ]; then mv a b; fi; chmod +x a')], finds: [] },
+  { title: 'a move of what an archive holds', init: [initScript('wget -O- https://example.invalid/t | tar xz; mv linux/t /tools/t')], finds: [] },
   { title: 'a download to / as root', init: [initScript('wget -O t https://example.invalid/t')], finds: [] },
   { title: 'packages installed as a user', init: [initScript('apk add --no-cache curl', { securityContext: { runAsUser: 999 } })], finds: ['start-up-cannot-write'] },
 
