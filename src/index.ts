@@ -36,3 +36,7 @@ export * from './application/plugin-application-set';
 export * from './application/options';
 export { BuildVariable } from './application/build-variable';
 export { ClusterGeneratorOptions, Generator, GitDirectoriesGeneratorOptions, GitGeneratorOptions } from './application/generator';
+
+export { Checker, CheckOptions } from './engine/checker';
+export * from './engine/check-validation';
+export * from './engine/report';

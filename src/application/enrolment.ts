@@ -1,7 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { checkoutsOf } from './manifest';
 import { ApplicationOptions, PlacementOptions } from './options';
-import { ArgoVersion } from '../argocd/version';
+import { ArgoVersion, FEATURES } from '../argocd/version';
 import { pluginFacts } from '../plugin/plugin';
 import { UsageError } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
@@ -13,6 +13,7 @@ import { Synthesis } from '../synth/synthesis';
 export class Enrolment {
   private readonly synthesis: Synthesis;
   private readonly affinity: Affinity;
+  private readonly streamOnly: boolean;
 
   constructor(private readonly object: ApiObject, where: string, options: ApplicationOptions, placement: PlacementOptions) {
     this.synthesis = Synthesis.of(object);
@@ -25,7 +26,8 @@ export class Enrolment {
     if (Synthesis.of(options.plugin) !== this.synthesis) {
       throw new UsageError(where, `plugin "${options.plugin.pluginName}" belongs to another cdk8s app. Share it through a PluginContract.`);
     }
-    if (options.streamOnly) this.synthesis.addWish('streamOnly', this.affinity);
+    this.streamOnly = options.streamOnly !== undefined;
+    if (this.streamOnly) this.synthesis.addWish('streamOnly', this.affinity);
     applicationFacts.set(object, { affinity: this.affinity, checkouts: checkoutsOf(where, options) });
   }
 
@@ -42,8 +44,12 @@ export class Enrolment {
     this.synthesis.addWish('selfManaged', this.affinity);
   }
 
-  /** Argo CD looks for Applications in its own namespace. */
-  public withNamespace(json: Json): Json {
+  /** Fits the serialized object to its instance. Argo CD looks for Applications in its own namespace. */
+  public settle(json: Json): Json {
+    // The annotation alone is valid on older releases, so no rule on the manifest could tell that streaming was meant.
+    if (this.streamOnly && this.version?.has('streamGeneratePaths') === false) {
+      throw new UsageError(this.object.node.path, `streamOnly needs Argo CD ${FEATURES.streamGeneratePaths}; ${this.version} always sends the whole repository. Remove it, or upgrade.`);
+    }
     const metadata = json.metadata as Json | undefined;
     if (metadata && this.object.metadata.namespace === undefined) {
       metadata.namespace ??= this.synthesis.instancesFor(this.affinity)[0]?.namespace ?? DEFAULT_NAMESPACE;

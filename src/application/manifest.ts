@@ -57,10 +57,11 @@ function syncPolicyJson({ retry, ...policy }: SyncPolicy): Json {
 }
 
 export function applicationMetadata(options: ApplicationOptions, templating: Templating): ApplicationMetadata {
+  const intended = sourcesOf(options).map((source) => source.plugin?.pluginName.replace(/[%,\s]/g, encodeURIComponent) ?? '');
   const annotations: Record<string, string> = {
     ...options.annotations,
     // Lets the rules tell that the wrong plugin got the Application, also where the block has no name or was patched away.
-    [INTENDED_PLUGIN_ANNOTATION]: templating.literal(sourcesOf(options).map((source) => source.plugin?.pluginName ?? '').join(',')),
+    [INTENDED_PLUGIN_ANNOTATION]: templating.literal(intended.join(',')),
   };
   if (options.streamOnly) annotations[GENERATE_PATHS_ANNOTATION] = [...new Set(['.', ...options.streamOnly])].join(';');
   return { name: options.name, labels: options.labels, annotations, finalizers: options.finalizer ? [FINALIZER] : undefined };

@@ -91,6 +91,6 @@ export class PluginApplicationSet extends ApiObject {
   /** The ApplicationSet as it is written out. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- jsii requires the base class's type
   public toJson(): any {
-    return this.enrolment.withNamespace(super.toJson());
+    return this.enrolment.settle(super.toJson());
   }
 }

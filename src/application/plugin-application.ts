@@ -54,7 +54,7 @@ export class PluginApplication extends ApiObject {
   /** The Application as it is written out. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- jsii requires the base class's type
   public toJson(): any {
-    const json = this.enrolment.withNamespace(super.toJson());
+    const json = this.enrolment.settle(super.toJson());
     // This keeps the Application itself, should a parent Application stop rendering it.
     return this.selfManaged ? addTo(json, { metadata: { annotations: protectionAnnotation(this.enrolment.version) } }, this.node.path, 'the Application') : json;
   }

@@ -29,7 +29,7 @@ export function matching(pattern: RegExp, expectation: string): v.GenericSchema<
 
 /** `example` shows how to make one. The class is passed lazily, so that a module can name its own. */
 export function instanceOf(type: () => Class, example: string): v.GenericSchema {
-  return v.custom((value) => Object.prototype.isPrototypeOf.call(type().prototype, value as object), () => `must be a ${type().name}, such as ${example}`);
+  return v.custom((value) => Object.prototype.isPrototypeOf.call(type().prototype, value as object), () => `must be ${/^[AEIOU]/.test(type().name) ? 'an' : 'a'} ${type().name}, such as ${example}`);
 }
 
 /** The schema of a props interface. The compiler keeps its keys in step with `T`. */

@@ -1,11 +1,13 @@
 import { ApiObject, App, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
+import { inConstructTerms } from './construct-fixes';
 import { Affinity, Instance, instancesFor } from './instance';
 import { planFiles, writeFiles } from './output-files';
 import { Snapshot, takeSnapshot } from './snapshot';
 import { stringifyDocuments } from './yaml-output';
 import { checkDocuments } from '../engine/check-documents';
 import { formatFinding } from '../engine/format-text';
+import { INTERNAL_ERROR } from '../engine/run-rules';
 import { UsageError } from '../props/check';
 
 /** What an Application can ask of its repo-server. */
@@ -78,9 +80,11 @@ export class Synthesis {
 
   /** Prints the warnings, and returns the errors as one text, if there are any. */
   private check({ documents }: Snapshot): string[] {
-    const { findings } = checkDocuments(documents);
+    const report = checkDocuments(documents);
+    const findings = report.findings.map(inConstructTerms);
+    const failedRules = report.notChecked.filter(({ reason }) => reason.startsWith(INTERNAL_ERROR)).map(({ rule, reason }) => `warning ${rule}: ${reason}`);
     const warnings = findings.filter(({ severity }) => severity === 'warning').map((warning) => formatFinding(warning));
-    for (const warning of warnings.filter((text) => !this.printed.has(text))) {
+    for (const warning of [...warnings, ...failedRules].filter((text) => !this.printed.has(text))) {
       this.printed.add(warning);
       // The cdk8s CLI swallows an app's stdout.
       process.stderr.write(`${warning}\n\n`);
