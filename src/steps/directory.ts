@@ -25,7 +25,7 @@ const OPTIONS = struct<DirectoryStepOptions>({ recurse: flag, exclude: v.optiona
 
 // Like Argo CD, skips files that are no manifests or that ask to be skipped. Skipping Jsonnet would prune what it makes.
 const PRINT_MANIFESTS = lines(
-  'function flush(i) { if (api && kind && !skip) for (i = 0; i <= n; i++) print i ? line[i] : "---"; n = api = kind = skip = 0 }',
+  'function flush(i) { if (api && kind && !skip) for (i = 0; i <= n; i++) print (i ? line[i] : "---"); n = api = kind = skip = 0 }',
   'FILENAME ~ /\\.jsonnet$/ { print "cannot render Jsonnet: " FILENAME > "/dev/stderr"; exit 1 }',
   'FNR == 1 { flush(); sub(/^\\357\\273\\277/, "") }',
   '{ line[++n] = $0 } /apiVersion/ { api = 1 } /kind/ { kind = 1 } /[+]argocd:skip-file-rendering/ { skip = 1 }',

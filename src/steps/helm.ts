@@ -48,7 +48,7 @@ const VALUES = lines(
   readArrayParameter('valueFiles', 'files'),
   'for file in "${files[@]}"; do',
   '  path=$file; [[ $file != /* ]] || path=$(realpath -ms --relative-to "/${ARGOCD_APP_SOURCE_PATH:-}" "$file")',
-  '  [[ -e $path || ${PARAM_IGNOREMISSINGVALUEFILES:-} != true ]] || continue',
+  '  [[ -e $path || ${PARAM_IGNOREMISSINGVALUEFILES:-} != true || $(realpath -m "./$path") != "$root"/* ]] || continue',
   `  [[ -f $path && $(realpath "./$path") == "$root"/* ]] || ${fail('value file $file is not a file in the repository')}`,
   `  [[ $path != *[,\\"[:cntrl:]]* ]] || ${fail('value file $file has a comma, quote or line break in its name')}`,
   '  args+=(--values "./$path")',
@@ -82,11 +82,10 @@ export function helm(options: HelmStepOptions): StepDefinition {
       VALUES,
       SETTINGS,
       // Rendering comes first, so that vendored dependencies need no network.
-      `if ! ${template} 2>"$TMPDIR/helm.log"; then`,
-      '  grep -q \'but missing in charts\' "$TMPDIR/helm.log" || { cat "$TMPDIR/helm.log" >&2; exit 1; }',
-      buildDependencies(chart, repositories).replace(/^/gm, '  '),
-      `  ${template}`,
-      'fi',
+      `if ${template} 2>"$TMPDIR/helm.log"; then exit 0; fi`,
+      'grep -q \'but missing in charts\' "$TMPDIR/helm.log" || { cat "$TMPDIR/helm.log" >&2; exit 1; }',
+      buildDependencies(chart, repositories),
+      template,
     ),
   };
 }

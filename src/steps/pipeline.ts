@@ -1,6 +1,7 @@
 import { fail, lines } from './bash';
 import { StepDefinition } from './definition';
 import { Step } from './step';
+import { NAME_KEY } from '../plugin/guard';
 import { Needs } from '../plugin/needs';
 import { UsageError } from '../props/check';
 import { quote } from '../tools/quote';
@@ -20,7 +21,8 @@ const WHERE = 'Command.pipeline';
 const RENDERERS = 'Step.helm(), Step.kustomize() or Step.directory()';
 
 const NAME_FAILED_STEP = 'trap \'[[ $? == 0 ]] || echo "step \\"$step\\" failed" >&2\' EXIT';
-const HAS_RESOURCE = "grep -Eq '^([^#]*|[^#]*[{].*)[nN]ame[[:punct:]]?[[:space:]]*:'";
+const NO_RESOURCE = 'produced no resource; if that is intended, set allowEmpty on the plugin';
+const HAS_RESOURCE = `grep -Eq ${quote(NAME_KEY)}`;
 
 /** Says what is wrong with a step's place, given the step before it that renders. */
 function misplacement({ name, prepare, render, transform }: StepDefinition, renderer?: Stage): string | undefined {
@@ -67,25 +69,21 @@ function needsOf({ name, prepare, render, transform, verify, ...needs }: StepDef
 
 /**
  * Joins steps into one script. Manifests pass through files, not pipes, so that no step starts on the output of one that failed.
- * Unless `allowEmpty` is set, a step that yields no resource fails, since a later one could add some and hide that.
+ * Unless `allowEmpty` is set, a step that yields no resource fails by its name, before a later one can add some and hide that.
  */
 export function compilePipeline(steps: readonly Step[], allowEmpty: boolean = false): Pipeline {
   const definitions = steps.map((step) => step._definition);
   const producers = producersOf(definitions);
-  const verifiers = stagesOf(definitions, 'verify');
-  const last = producers[producers.length - 1];
-
-  const produce = (stage: Stage, index: number): string => {
-    const input = index > 0 && `<${outputOf(producers[index - 1])}`;
-    if (stage === last && verifiers.length === 0) return run(stage, input);
-    return lines(run(stage, input, `>${outputOf(stage)}`), !allowEmpty && `${HAS_RESOURCE} ${outputOf(stage)} || ${fail('no resource was rendered')}`);
-  };
+  const result = outputOf(producers[producers.length - 1]);
   const script = lines(
     NAME_FAILED_STEP,
     ...stagesOf(definitions, 'prepare').map((stage) => run(stage, '>&2')),
-    ...producers.map(produce),
-    ...verifiers.map((stage) => run(stage, `<${outputOf(last)}`, '>&2')),
-    verifiers.length > 0 && `cat ${outputOf(last)}`,
+    ...producers.flatMap((stage, index) => [
+      run(stage, index > 0 && `<${outputOf(producers[index - 1])}`, `>${outputOf(stage)}`),
+      !allowEmpty && `${HAS_RESOURCE} ${outputOf(stage)} || ${fail(NO_RESOURCE)}`,
+    ]),
+    ...stagesOf(definitions, 'verify').map((stage) => run(stage, `<${result}`, '>&2')),
+    `cat ${result}`,
   );
   return { script: `${script}\n`, needs: definitions.map(needsOf) };
 }

@@ -87,6 +87,11 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
       expect(ours.manifests.find(({ data }) => data)?.data).toMatchObject({ namespace: 'prod', monitoring: 'true', version: expect.stringContaining('1.31') });
     });
 
+    test.each(['1.31+', 'v1.31.4-eks-1a2b3c'])('reads the cluster version %s as native Helm does', async (kubeVersion) => {
+      const native = await pod.render(application('apps/web', { helm: {} }), { kubeVersion });
+      expect((await pod.render(application('apps/web', pluginBlock('helm')), { kubeVersion })).manifests).toEqual(native.manifests);
+    });
+
     test('renders when the cluster and the namespace are unknown', async () => {
       const app = application('apps/web', pluginBlock('helm', { skipTests: 'true' }));
       app.spec.destination = {};

@@ -86,7 +86,7 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
 
     test('fails where the chart would vanish from a render that succeeds', async () => {
       expect(await stderrOf(render(pod, 'forgot', 'post'))).toMatch(/does not use all.yaml.*\nstep "kustomize" failed$/);
-      expect(await stderrOf(render(pod, 'empty', 'post'))).toBe('no resource was rendered\nstep "helm" failed');
+      expect(await stderrOf(render(pod, 'empty', 'post'))).toMatch(/^produced no resource.*\nstep "helm" failed$/);
     });
 
     test('substitutes a value literally, and fails without one', async () => {

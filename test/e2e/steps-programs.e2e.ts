@@ -130,7 +130,7 @@ describeE2e('the cdk8s step', () => {
     const repo = { ...appAt('two', ['one', 'two']), ...appAt('none', []) };
     await withPod({ argocdVersion: '3.4.3', docs, repo, images: { 'docker.io/library/node': node } }, async (pod) => {
       expect(namesOf(await render(pod, 'two', 'cdk8s'))).toEqual(['one', 'two']);
-      expect(await stderrOf(render(pod, 'none', 'cdk8s'))).toMatch(/no resource/);
+      expect(await stderrOf(render(pod, 'none', 'cdk8s'))).toMatch(/no resource.*\nstep "cdk8s" failed$/);
       await eventually(() => expect(pod.listFiles('cmp-cdk8s', '/tmp')).toEqual(['_cmp_server']), 5);
     });
   });

@@ -39,6 +39,10 @@ test('can ignore a missing value file', () => {
   expect(valuesOf(call, '--values')).toEqual(['./here']);
 });
 
+test('does not take a value file that was not streamed for a missing one', () => {
+  expect(render({ PARAM_VALUEFILES_0: '../../../gone', PARAM_IGNOREMISSINGVALUEFILES: 'true' })).toMatchObject({ status: 1, calls: [] });
+});
+
 test('escapes commas in a value as Argo CD does', () => {
   const [call] = render({ PARAM_SET_0: 'a=1,b=2', PARAM_SET_1: 'list={x,y}', PARAM_SETSTRING_0: 'c=1\\,2,3' }).calls;
   expect(valuesOf(call, '--set')).toEqual(['a=1\\,b=2', 'list={x,y}']);

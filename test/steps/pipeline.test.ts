@@ -48,7 +48,7 @@ test('runs prepare, render, transform and verify in that order, and prints only 
 test("keeps a step's directory, variables and exit to itself", () => {
   const first = Step.custom({ name: 'first', prepare: 'cd /; export LEAK=yes; step=other; exit 0' });
   const second = Step.custom({ name: 'second', render: 'echo "${PWD##*/} ${LEAK:-no}" # comment' });
-  expect(runSteps([first, second]).stdout).toBe('web no\n');
+  expect(runSteps([first, second], { allowEmpty: true }).stdout).toBe('web no\n');
 });
 
 test.each(['false', 'false | cat', 'x=$(false; true)', 'echo "$UNSET"', 'no-such-program'])('stops at `%s` and names the step', (command) => {
@@ -63,7 +63,7 @@ test('prints nothing that a step rejects', () => {
 });
 
 test.each(['', '---\n---', '# kind: ConfigMap\n# name: a', 'apiVersion: v1\nkind: List\nitems: []'])('a later step cannot hide the empty render %j', (text) => {
-  expect(runSteps([printing(text), append])).toMatchObject({ status: 1, stdout: '', stderr: 'no resource was rendered\nstep "print" failed\n' });
+  expect(runSteps([printing(text), append])).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(/^produced no resource.*\nstep "print" failed\n$/) });
   expect(runSteps([printing(text), append], { allowEmpty: true }).stdout).toContain('name: extra');
 });
 

@@ -22,11 +22,12 @@ interface RunOptions {
   readonly env?: Record<string, string>;
   /** Bash bodies of stand-in programs, by name. */
   readonly programs?: Record<string, string>;
+  /** @default - true with stand-ins, which print no real manifests */
   readonly allowEmpty?: boolean;
 }
 
 /** Runs a pipeline in a directory laid out as the sidecar's, and records each call of a stand-in. */
-export function runSteps(steps: Step[], { files = {}, env, programs = {}, allowEmpty }: RunOptions = {}) {
+export function runSteps(steps: Step[], { files = {}, env, programs = {}, allowEmpty = Object.keys(programs).length > 0 }: RunOptions = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steps-')));
   try {
     const [cwd, bin, scratch] = [`_cmp_server/id/${APP_PATH}`, 'bin', 'scratch'].map((dir) => path.join(root, dir));

@@ -26,7 +26,7 @@ test('the rules find nothing in tools, network options or an identity', () => {
   const sha256 = { amd64: 'a'.repeat(64) };
   const plugin = {
     generate: Command.bash('helm template . | zipped | copied'),
-    tools: [Tool.helm('3.19.4', { sha256 }), Tool.download({ name: 'zipped', url: 'https://example.com/a.zip', sha256 }), Tool.fromImage({ name: 'copied', image: 'example.com/a:1' })],
+    tools: [Tool.helm('3.19.4', { sha256 }), Tool.download({ name: 'zipped', url: 'https://example.com/a.zip', sha256 }), Tool.fromImage({ name: 'copied', image: 'docker.io/library/alpine:3.21', path: '/bin/busybox' })],
     workloadIdentity: WorkloadIdentity.gcp({ provider: 'projects/1/locations/global/workloadIdentityPools/a/providers/b' }),
   };
   expect(remarksOn(plugin, '3.4.3', { proxy: 'http://proxy.example.com', certificateAuthority: { secret: secretNamed('ca') } })).toEqual([]);
@@ -40,7 +40,7 @@ test.each([
   ['kustomize', [Step.cdk8s(), Step.kustomize()], undefined],
   ['bash', [Step.directory()], 'docker.io/library/alpine:3.21'],
 ])('a step is refused where the image lacks %s', (program, steps, image) => {
-  expect(() => synth({ generate: Command.pipeline(steps), image })).toThrow(new RegExp(`missing[^]*\\b${program}\\b|\\b${program}\\b[^]*missing`));
+  expect(() => synth({ generate: Command.pipeline(steps), image })).toThrow(`runs \`${program}\`, which sidecar`);
 });
 
 test('a tool makes up for what the image lacks', () => {
