@@ -10,6 +10,7 @@ import { readOperatorResource } from './operator';
 import { best, directoryOf, groupBy, nearness } from './origins';
 import { Pool } from './pool';
 import { mentionsPluginServer } from '../analysis/misplaced-keys';
+import { VERSION_ANNOTATION } from '../model/annotations';
 import { Document, Field } from '../model/field';
 
 /** One repo-server, and the objects that are known to come with it. */
@@ -72,7 +73,7 @@ function patchedDeployments(wholes: readonly Field[], patches: readonly Field[],
     const base = nearest.length === 1 ? nearest[0] : undefined;
     if (base) unpatched.delete(base);
     const reason = kustomized.has(directoryOf(group[0])) ? 'the kustomization beside this patch does not use it'
-      : base || group.some(addsToPod) ? undefined : 'this patch says nothing of plugins, and may be only one of several';
+      : base || group.some(speaksOfPlugins) ? undefined : 'this patch says nothing of plugins, and may be only one of several';
     const bundle: Bundle = (version) => {
       const start = base ? entryOf(base) : upstreamRepoServer(group[0], version);
       const marked = reason ? { ...start, server: { ...start.server!, complete: false, gaps: [{ at: group[0], reason }] } } : start;
@@ -83,6 +84,8 @@ function patchedDeployments(wholes: readonly Field[], patches: readonly Field[],
   return [...installs, ...[...unpatched].map((whole) => ({ home: whole.document, bundle: () => [entryOf(whole)] }))];
 }
 
-function addsToPod(patch: Field): boolean {
+/** Our own output carries the annotation, and is whole even with no plugin. */
+function speaksOfPlugins(patch: Field): boolean {
+  if (patch.get('spec', 'template', 'metadata', 'annotations', VERSION_ANNOTATION).exists) return true;
   return mentionsPluginServer(patch) || patch.get('spec', 'template', 'spec', 'containers').items().some((container) => container.get('image').exists);
 }

@@ -1,4 +1,4 @@
-import { Event, YAMLException, constructFromEvents, parseEvents } from 'js-yaml';
+import { EVENT_ID, Event, YAMLException, constructFromEvents, parseEvents } from 'js-yaml';
 import { findHarmfulAlias } from './aliases';
 import { MAX_ALIAS_EXPANSION, MAX_DEPTH } from './limits';
 import { SCHEMA } from './schema';
@@ -31,14 +31,33 @@ export function load(input: string): Loaded {
   }
 }
 
-function construct(events: Event[], text: string): Loaded {
-  const options = { source: text, schema: SCHEMA, maxTotalMergeKeys: MAX_ALIAS_EXPANSION };
+function construct(events: Event[], text: string, lenient: boolean = false): Loaded {
+  const options = { source: text, schema: SCHEMA, maxTotalMergeKeys: MAX_ALIAS_EXPANSION, json: lenient };
   try {
-    return { text, values: constructFromEvents(events, options) };
+    return { text, values: constructFromEvents(events, options), hasRepeatedKeys: lenient };
   } catch (error) {
-    if (!(error instanceof YAMLException) || !error.reason.startsWith('duplicated mapping key')) throw error;
-    return { text, values: constructFromEvents(events, { ...options, json: true }), hasRepeatedKeys: true };
+    if (!(error instanceof YAMLException)) throw error;
+    if (error.reason.includes('complex keys')) return { text, values: [], failure: { offset: collectionAsKey(events), reason: 'a map or a list stands as a key' } };
+    if (lenient || !error.reason.startsWith('duplicated mapping key')) throw error;
+    return construct(events, text, true);
   }
+}
+
+/** An unquoted `{{ x }}` is a map whose key is a map. js-yaml refuses it without saying where. */
+function collectionAsKey(events: readonly Event[]): number {
+  const open: { isMap: boolean; nodes: number }[] = [];
+  for (const event of events) {
+    const holder = open.at(-1);
+    if (event.type === EVENT_ID.POP) {
+      open.pop();
+      continue;
+    }
+    const isKey = holder?.isMap && holder.nodes++ % 2 === 0;
+    if (event.type === EVENT_ID.SCALAR || event.type === EVENT_ID.ALIAS) continue;
+    if (isKey && event.type !== EVENT_ID.DOCUMENT) return event.start;
+    open.push({ isMap: event.type === EVENT_ID.MAPPING, nodes: 0 });
+  }
+  return 0;
 }
 
 /** Go's parser lets a quoted string or a `[ ]` continue at any indentation, where it has no meaning. YAML does not. */

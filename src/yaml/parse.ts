@@ -27,7 +27,13 @@ export interface Embedded {
 
 export const UNRENDERED_TEMPLATE = 'this is an unrendered template, not YAML; check its output, as in "helm template ... | cdk8s-argocd-cmp check -"';
 
-const TEMPLATE_LINE = /^[^#\n'"]*?(\{\{|\{%)/m;
+const TEMPLATE_LINE = /^[^#\n]*?(\{\{|\{%)/m;
+
+/** What copying from a web page leaves behind, and a parser's own message does not name. */
+const PASTE_SLIPS = [
+  { sign: /^```/m, cause: 'remove the Markdown fence' },
+  { sign: /^[ -]*([\w./-]+:)?\u00a0/m, cause: 'replace the no-break space with a plain one' },
+];
 
 /** Reads a file's text. */
 export function parseText(text: string, origin: string): Parsed {
@@ -36,6 +42,10 @@ export function parseText(text: string, origin: string): Parsed {
   if (!loaded.failure) return { documents: documentsOf(loaded, { origin }, lineAt) };
 
   const line = lineAt(loaded.failure.offset);
+  for (const { sign, cause } of PASTE_SLIPS) {
+    const slip = sign.exec(loaded.text);
+    if (slip && lineAt(slip.index) <= line) return { documents: [], problem: { file: origin, line: lineAt(slip.index), reason: `invalid YAML: ${cause}` } };
+  }
   const template = TEMPLATE_LINE.exec(loaded.text);
   const isTemplate = template && lineAt(template.index) <= line && /\{\{|\{%/.test(linesAround(loaded.text, loaded.failure.offset));
   return { documents: [], problem: { file: origin, line, reason: isTemplate ? UNRENDERED_TEMPLATE : `invalid YAML: ${loaded.failure.reason}` } };
