@@ -1,6 +1,7 @@
 import { ApplicationOptions } from './options';
 import { ArgoVersion } from '../argocd/version';
 import { pluginFacts } from '../plugin/plugin';
+import { SidecarPlugin } from '../plugin/sidecar-plugin';
 import { UsageError } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
 import { protectionOptions } from '../synth/self-managed';
@@ -17,6 +18,11 @@ export function refuseUnguarded(where: string, options: ApplicationOptions): voi
     ...plugins.filter((plugin) => pluginFacts.get(plugin)!.declaration.allowEmpty).map((plugin) => `allowEmpty on plugin "${plugin.pluginName}"`),
   ];
   if (unguarded.length) throw new UsageError(where, `selfManaged is set, but ${unguarded.join(' and ')} could delete Argo CD itself. Remove it.`);
+  const renamed = plugins.find((plugin) => plugin instanceof SidecarPlugin && plugin._sidecar.stableName !== plugin.pluginName);
+  if (renamed) {
+    throw new UsageError(where, `selfManaged is set, but ${renamed.node.path} has invalidateCacheOnChange. After a change, this Application would name `
+      + 'a plugin that only its own next sync installs. Remove that option, or give Argo CD a plugin of its own.');
+  }
 }
 
 export function withProtection(spec: Json, version: ArgoVersion | undefined): Json {

@@ -124,6 +124,7 @@ describe('selfManaged', () => {
   test.each([
     [{ finalizer: true }, {}, 'finalizer'],
     [{ syncPolicy: { automated: { prune: true } } }, {}, 'automated.prune'],
+    [{}, { invalidateCacheOnChange: true }, 'only its own next sync installs'],
     [{}, { allowEmpty: true }, 'allowEmpty on plugin "demo"'],
   ])('refuses %j %j', (props, pluginProps, message) => {
     expect(() => setUp({ selfManaged: true, ...props }, pluginProps)).toThrow(message);
