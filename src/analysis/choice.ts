@@ -27,6 +27,8 @@ export interface Choice {
   /** With `built-in`. Undefined when it takes the source's files to tell. */
   readonly tool?: BuiltInTool;
   readonly failure?: Failure;
+  /** With `path-missing`: how it would fail once the path is there. */
+  readonly nextFailure?: Failure;
   /** With `undecided`: what the input lacks, in words that are the same for every source. */
   readonly doubt?: string;
   /** What each plugin says, in the order of asking. Argo CD stops at the first match; this goes on. */
@@ -60,7 +62,7 @@ export function candidateNamed(name: string, setup: Setup): Plugin | undefined {
 
 export function chooseByAsking(ask: Ask, source: Source, setup: Setup): Choice {
   const choice = chooseByBlocks(ask, source, setup);
-  return choice.outcome !== 'failure' && isPathMissing(source, setup) ? failed('path-missing') : choice;
+  return isPathMissing(source, setup) ? { ...failed('path-missing'), nextFailure: choice.failure } : choice;
 }
 
 function chooseByBlocks(ask: Ask, source: Source, setup: Setup): Choice {

@@ -47,8 +47,12 @@ export function instanceNameOf(application: Application, setup: Setup): string {
 export function intendedPluginOf(source: Source): { name: string; field: Field } | undefined {
   const { metadata, sources } = source.application;
   const field = metadata.get('annotations', INTENDED_PLUGIN_ANNOTATION);
-  const name = field.text?.split(',')[sources.indexOf(source)]?.trim();
+  const name = field.text?.split(',')[sources.indexOf(source)]?.trim().replace(/(%[0-9A-F]{2})+/gi, percentDecoded);
   return name && !isTemplate(name, source.application) ? { name, field } : undefined;
+}
+
+function percentDecoded(escapes: string): string {
+  return Buffer.from(escapes.replaceAll('%', ''), 'hex').toString();
 }
 
 export const specOf = perSource((source, setup): SourceSpec => {
@@ -101,8 +105,12 @@ function withoutBlocks(source: Field): Field {
   return ComposedField.map(source, source.entries().filter(([key]) => !TOOL_BLOCKS.includes(key as ToolBlock)));
 }
 
-/** A JSON merge patch, except that `null` removes nothing: Argo CD decodes the result into the unpatched source. */
+/**
+ * Argo CD decodes the result of a JSON merge patch into the unpatched source. So `null` removes nothing, and an entry of
+ * a list keeps the keys of the entry that was in its position.
+ */
 function mergePatch(base: Field, patch: Field): Field {
+  if (Array.isArray(patch.value)) return ComposedField.list(patch, patch.items().map((item, index) => mergePatch(base.get(index), item)));
   if (!isRecord(base.value) || !isRecord(patch.value)) return patch.exists ? patch : base;
   return ComposedField.map(base, [...base.entries(), ...patch.entries().map(([key, value]) => [key, mergePatch(base.get(key), value)] as const)]);
 }

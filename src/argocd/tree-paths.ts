@@ -37,19 +37,33 @@ export function* walk(tree: FileTree, directory: string, enter: (path: string) =
   }
 }
 
-/** The part of a tree below `root`, less the entries that `hides` names and everything in them. */
+/** The part of a tree below `root`, less the entries that `hides` names and everything in them. A link to those leads nowhere. */
 export function subtree(tree: FileTree, root: string, hides: (path: string) => boolean): FileTree {
-  const isVisible = (path: string): boolean => path === '.' || (!hides(path) && isVisible(posix.dirname(path)));
-  const visible = <T>(read: (path: string) => T, otherwise: T) => (path: string): T => {
-    const clean = joinPaths(path);
-    return !leavesTree(clean) && isVisible(clean) ? read(joinPaths(root, clean)) : otherwise;
+  const resolved = new Map<string, string | undefined>([['.', '.']]);
+  const entryOf = (path: string): string | undefined => {
+    const parent = leavesTree(path) ? undefined : resolve(posix.dirname(path));
+    const entry = parent && childPath(parent, posix.basename(path));
+    return entry && !hides(entry) ? entry : undefined;
   };
-  const list = visible((path) => tree.list(path), []);
+  const resolve = (path: string): string | undefined => {
+    if (!resolved.has(path)) {
+      // A loop of links comes back to this, and ends.
+      resolved.set(path, undefined);
+      const entry = entryOf(path);
+      const target = entry && tree.linkTarget(joinPaths(root, entry));
+      if (!target?.startsWith('/')) resolved.set(path, target ? resolve(joinPaths(posix.dirname(entry!), target)) : entry);
+    }
+    return resolved.get(path);
+  };
+  const at = <T>(find: (path: string) => string | undefined, read: (whole: string, own: string) => T, otherwise: T) => (path: string): T => {
+    const own = find(joinPaths(path));
+    return own === undefined ? otherwise : read(joinPaths(root, own), own);
+  };
   return {
-    kindOf: visible((path) => tree.kindOf(path), undefined),
-    list: (path) => list(path).filter((name) => !hides(joinPaths(path, name))),
-    read: visible((path) => tree.read(path), undefined),
-    isExecutable: visible((path) => tree.isExecutable(path), false),
-    linkTarget: visible((path) => tree.linkTarget(path), undefined),
+    kindOf: at(resolve, (path) => tree.kindOf(path), undefined),
+    list: at(resolve, (path, own) => tree.list(path).filter((name) => !hides(childPath(own, name))), []),
+    read: at(resolve, (path) => tree.read(path), undefined),
+    isExecutable: at(resolve, (path) => tree.isExecutable(path), false),
+    linkTarget: at((path) => (path === '.' ? undefined : entryOf(path)), (path) => tree.linkTarget(path), undefined),
   };
 }

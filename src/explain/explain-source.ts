@@ -1,5 +1,6 @@
 import { ExplainedReply, ExplainedSource } from './explanation';
 import { candidatesOf, Choice, chooseRenderer, isMatch, Reply } from '../analysis/choice';
+import { reasonFor } from '../analysis/choice-reason';
 import { settingsOf } from '../analysis/repo-server-settings';
 import { SourceSpec, specOf, withoutEmptyBlock } from '../analysis/source-spec';
 import { environmentOf } from '../analysis/source-variables';
@@ -19,7 +20,7 @@ export function explainSource(source: Source, setup: Setup, choice: Choice, inst
     tool: choice.tool ?? null,
     outcome,
     failure: choice.failure ?? null,
-    reason: reasonFor(choice, spec, setup),
+    reason: reasonFor(withoutSecretRule(choice), spec, setup),
     captured: !spec.plugin && (outcome === 'plugin' || choice.replies.some(isMatch)),
     namespace: application.namespace ?? null,
     install,
@@ -33,39 +34,9 @@ export function explainSource(source: Source, setup: Setup, choice: Choice, inst
   };
 }
 
-function reasonFor(choice: Choice, spec: SourceSpec, setup: Setup): string {
-  const { blocks, pluginName } = spec;
-  switch (choice.outcome) {
-    case 'plugin':
-      if (pluginName) return 'the source names it';
-      return `${spec.plugin ? 'the plugin block has no name' : 'the source asks for no plugin, but plugins are asked first'}, and this is the first whose discovery matches`;
-    case 'built-in':
-      if (blocks.length > 0) return `the source has a ${blocks[0]} block, so no plugin is asked`;
-      return `the source has no tool block, and no plugin matches${choice.tool ? '' : '; its files decide which tool'}`;
-    case 'legacy-plugin': return 'the source names it, and argocd-cm defines it';
-    case 'nothing': return 'the source has neither path nor chart, so it only lends its files';
-    case 'failure': return failureOf(choice, spec, setup);
-    case 'undecided': {
-      const secret = choice.replies.find((reply) => reply.result === 'undecided' && isInSecret(reply.plugin.field));
-      const doubt = secret ? `the rule of plugin "${secret.plugin.effectiveName}" is in a Secret` : choice.doubt;
-      return `${doubt}${choice.plugin ? `; of the known plugins, "${choice.plugin.effectiveName}" would render it` : ''}`;
-    }
-  }
-}
-
-function failureOf({ failure }: Choice, { blocks, pluginName, path, brokenOverride }: SourceSpec, setup: Setup): string {
-  switch (failure!) {
-    case 'path-missing': return `the repository has no directory ${path}`;
-    case 'override-unreadable': return `${brokenOverride?.path} cannot be applied: ${brokenOverride?.problem}`;
-    case 'several-tools': return `the source has more than one tool block: ${blocks.join(', ')}`;
-    case 'name-not-supported': return `Argo CD ${setup.version} cannot select a sidecar plugin by name`;
-    case 'discovery-rejects': return `the source names "${pluginName}", but that plugin's discovery does not match`;
-    case 'nothing-matches': return 'no plugin is named, and no discovery rule matches';
-    case 'name-unknown': {
-      const versioned = candidatesOf(setup).find(({ name }) => name === pluginName);
-      return `no plugin is named "${pluginName}"${versioned ? `; with its version, the name is "${versioned.effectiveName}"` : ''}`;
-    }
-  }
+function withoutSecretRule(choice: Choice): Choice {
+  const secret = choice.replies.find(({ result, plugin }) => result === 'undecided' && isInSecret(plugin.field));
+  return secret ? { ...choice, doubt: `the rule of plugin "${secret.plugin.effectiveName}" is in a Secret` } : choice;
 }
 
 function repliesOf({ replies }: Choice, { pluginName, blocks }: SourceSpec, setup: Setup): ExplainedReply[] {

@@ -29,6 +29,27 @@ const GATES: readonly Gate[] = [
     usesIn: ({ spec }) => [spec.get('sources')],
   },
   {
+    feature: 'managedNamespaceMetadata',
+    what: 'syncPolicy.managedNamespaceMetadata',
+    effect: 'The namespace gets no labels or annotations',
+    instead: 'put a Namespace among the app\'s manifests',
+    usesIn: ({ spec }) => [spec.get('syncPolicy', 'managedNamespaceMetadata')],
+  },
+  {
+    feature: 'progressiveSync',
+    what: 'an ApplicationSet strategy',
+    effect: 'All Applications are updated at once',
+    instead: 'remove it',
+    usesIn: ({ field }) => [field.get('spec', 'strategy')],
+  },
+  {
+    feature: 'goTemplateOptions',
+    what: 'goTemplateOptions',
+    effect: 'The options have no effect',
+    instead: 'remove them',
+    usesIn: ({ field }) => [field.get('spec', 'goTemplateOptions')],
+  },
+  {
     feature: 'templatePatch',
     what: 'templatePatch',
     effect: 'The patch is not applied',

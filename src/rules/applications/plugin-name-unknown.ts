@@ -15,8 +15,8 @@ export const pluginNameUnknown: Rule = {
   checkSource(source, setup, report) {
     const { pluginName: name, plugin: block } = specOf(source, setup);
     if (!name || candidateNamed(name, setup)) return;
-    const { failure, doubt } = chooseRenderer(source, setup);
-    if (failure !== 'name-unknown' && doubt === undefined) return;
+    const { failure, nextFailure, doubt } = chooseRenderer(source, setup);
+    if ((nextFailure ?? failure) !== 'name-unknown' && doubt === undefined) return;
     const { all, legacy, unknown } = pluginsOf(setup);
     // A plugin that no sidecar reads, and one left in argocd-cm, have rules of their own.
     if (all.some((plugin) => plugin.effectiveName === name) || legacy.some((entry) => entry.get('name').text === name)) return;

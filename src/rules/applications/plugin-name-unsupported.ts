@@ -10,7 +10,8 @@ export const pluginNameUnsupported: Rule = {
   why: 'Before 2.6 a name is looked up only among the plugins in argocd-cm, so the render fails although the sidecar is healthy.',
   fix: 'Leave the name out and let the plugin\'s discovery rule pick the Application, or upgrade to 2.6.',
   checkSource(source, setup, report) {
-    if (chooseRenderer(source, setup).failure !== 'name-not-supported') return;
+    const { failure, nextFailure } = chooseRenderer(source, setup);
+    if ((nextFailure ?? failure) !== 'name-not-supported') return;
     const { plugin, pluginName } = specOf(source, setup);
     report.fault({
       at: plugin!.get('name'),
