@@ -10,11 +10,14 @@ import { Field } from '../model/field';
 
 const MAX_STEPS = 20_000;
 const MAX_CHARACTERS = 512 * 1024;
+const MAX_WORK = 300_000;
 const NO_HOST: Host = { variable: () => undefined, script: () => undefined };
 
 /** Works out what an argv does when it is started with no shell, as Argo CD and the kubelet start theirs. */
 export function analyseCommand(argv: readonly Field[], host: Host = NO_HOST): Account {
-  const gathered: Gathered = { invocations: [], uses: [], assignments: [], scripts: [], steps: MAX_STEPS, characters: MAX_CHARACTERS, complete: true };
+  const gathered: Gathered = {
+    invocations: [], uses: [], assignments: [], scripts: [], steps: MAX_STEPS, characters: MAX_CHARACTERS, work: MAX_WORK, complete: true,
+  };
   const words = argv.map((at) => literalWord({ at }, typeof at.value === 'object' ? '' : String(at.value)));
   if (words.length === 0) return { ...gathered, flow: { kind: 'opaque' } };
   if (hasForeignPlaceholder(words[0].text)) words[0] = makeWord(words[0].place, words[0].text, [unknown([text(words[0].text)])]);
@@ -26,7 +29,7 @@ export function analyseCommand(argv: readonly Field[], host: Host = NO_HOST): Ac
     traceFailures(flow);
     return { ...gathered, flow };
   } catch (error) {
-    // The parser recurses on some nesting that it does not count.
+    // From `spend`, or from nesting that overflows the stack.
     if ((error as Error).name !== 'RangeError') throw error;
     return { flow: { kind: 'opaque' }, invocations: [], uses: [], assignments: [], scripts: [], complete: false };
   }

@@ -13,6 +13,8 @@ export interface Gathered {
   /** How many more nodes may be visited, and how many more characters parsed. */
   steps: number;
   characters: number;
+  /** How many more values may be expanded or copied. */
+  work: number;
   complete: boolean;
 }
 
@@ -36,6 +38,12 @@ export interface Context {
   readonly hidden?: Map<string, Binding | undefined>;
 }
 
+/** Abandons the analysis of a script whose single commands are huge, which counting nodes does not catch. */
+export function spend(work: number, { gathered }: Context): void {
+  gathered.work -= work;
+  if (gathered.work < 0) throw new RangeError('The script is too large to analyse.');
+}
+
 export function placeOf(node: { readonly pos: number }, { origin }: Context): Place {
   return origin.exact ? { at: origin.place.at, offset: (origin.place.offset ?? 0) + node.pos } : origin.place;
 }
@@ -51,6 +59,7 @@ export function isConditional(context: Context): boolean {
 /** Sets a variable, or with no words unsets it, and records that. */
 export function assign(name: string, place: Place, binding: Binding, context: Context): void {
   const { scope } = context;
+  spend(1 + (scope.variables.size + binding.words.length) / 10, context);
   const exported = binding.exported ?? (scope.options.allexport || scope.variables.get(name)?.exported || isAlwaysInEnvironment(name));
   const value: Word | undefined = binding.words[0];
   scope.bind(name, { ...binding, exported });

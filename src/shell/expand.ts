@@ -1,5 +1,5 @@
 import { Part, Stream, Word } from './account';
-import { Context, isConditional, placeOf, textOf } from './context';
+import { Context, isConditional, placeOf, spend, textOf } from './context';
 import { expandParameter, listOf, Parameter } from './parameters';
 import { nodesOf, NodeOf, WordPart } from './parse';
 import { MAX_WORDS } from './scope';
@@ -9,6 +9,7 @@ type Written = Pick<NodeOf<'Word'>, 'pos' | 'end' | 'parts'> & { readonly value?
 
 /** Expands where the shell neither splits nor matches files: an assignment, a here-document, `[[ ]]`. */
 export function expandWord(node: Written, context: Context): Word {
+  spend(1, context);
   const parts = node.parts?.flatMap((part) => expandPart(part, false, context)) ?? [text(node.value ?? textOf(node, context))];
   return makeWord(placeOf(node, context), textOf(node, context), withHome(parts, node, context));
 }
@@ -18,6 +19,7 @@ export function expandArgument(node: NodeOf<'Word'>, context: Context): readonly
   if (!node.parts) return [expandWord(node, context)];
   const whole = soleParameter(node.parts);
   const list = whole && listOf(whole, context);
+  spend(list?.length ?? 1, context);
   if (list) return list;
 
   const place = placeOf(node, context);
@@ -31,6 +33,7 @@ export function expandArgument(node: NodeOf<'Word'>, context: Context): readonly
     flags.splits ||= part.type === 'BraceExpansion' || (splitting && expanded.some((piece) => piece.kind !== 'text'));
     for (const piece of expanded) {
       const [first, ...rest] = splitting && piece.kind === 'text' ? piece.value.split(/\s+/, MAX_WORDS).map(text) : [piece];
+      spend(rest.length, context);
       fields[fields.length - 1].push(first);
       fields.push(...rest.map((next) => [next]));
     }
@@ -57,6 +60,7 @@ function soleParameter(parts: readonly WordPart[]): Parameter | undefined {
 }
 
 function expandPart(part: WordPart, splits: boolean, context: Context): readonly Part[] {
+  spend(1, context);
   switch (part.type) {
     case 'Literal':
     case 'AnsiCQuoted':
@@ -86,7 +90,8 @@ function expandPart(part: WordPart, splits: boolean, context: Context): readonly
 /** Arithmetic may assign to any name in it. */
 export function forgetArithmeticVariables(node: NodeOf<'ArithmeticExpansion' | 'ArithmeticCommand' | 'ArithmeticFor'>, context: Context): void {
   for (const child of nodesOf(node.type === 'ArithmeticFor' ? node.initialize ?? node.body : node)) {
-    if (child.type !== 'ArithmeticWord' || !/^[A-Za-z_]\w*$/.test(child.value) || context.gathered.steps-- < 0) continue;
+    spend(1 + context.scope.variables.size / 10, context);
+    if (child.type !== 'ArithmeticWord' || !/^[A-Za-z_]\w*$/.test(child.value)) continue;
     context.scope.bind(child.value, { words: [makeWord(placeOf(child, context), child.value, [unknown()])] });
   }
 }

@@ -1,5 +1,5 @@
 import { Part, VariableUse, Word } from './account';
-import { assign, Context, isConditional, placeOf, textOf } from './context';
+import { assign, Context, isConditional, placeOf, spend, textOf } from './context';
 import { NodeOf } from './parse';
 import { POSITIONAL } from './scope';
 import { makeWord, text, unknown } from './word';
@@ -58,6 +58,7 @@ export function expandParameter(node: Parameter, splits: boolean, context: Conte
   const braced = node.type === 'ParameterExpansion' ? node : undefined;
   const origin = originOf(name, context);
   const value = valueOf(name, context);
+  spend(value.reduce((size, part) => size + (part.kind === 'text' ? part.value.length / 100 : 1), 0), context);
   const parts = braced ? applyOperation(braced, value, context, expand) : value;
   // `${!PREFIX@}` lists names, and `${var.x}` is Terraform's.
   if (VARIABLE_NAME.test(name) && braced?.operation?.type !== 'Names' && braced?.operation?.type !== 'Unknown') {

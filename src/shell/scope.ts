@@ -93,7 +93,8 @@ function mergeBindings(name: string, one: Binding | undefined, other: Binding | 
   const all = [...new Set([...one?.words ?? [], ...other?.words ?? []])].slice(0, MAX_WORDS);
   const common = { exported: one?.exported || other?.exported, partial: !one || !other || one.partial || other.partial };
   if (one?.array || other?.array) {
-    const inBoth = (word: Word): boolean => !!one?.words.includes(word) && !!other?.words.includes(word);
+    const [inOne, inOther] = [new Set(one?.words), new Set(other?.words)];
+    const inBoth = (word: Word): boolean => inOne.has(word) && inOther.has(word);
     return { ...common, array: true, words: all.map((word) => (inBoth(word) ? word : { ...word, optional: true })) };
   }
   const from = [...all.flatMap((word) => word.parts), ...(one && other ? [] : [{ kind: 'variable', name } as const])];

@@ -1,6 +1,6 @@
 import { Flow, Stream, Word } from './account';
 import { holdsTest, knownResult, matchesPattern, testWords } from './conditions';
-import { assign, Context, placeOf } from './context';
+import { assign, Context, placeOf, spend } from './context';
 import { expandArgument, expandWord, forgetArithmeticVariables } from './expand';
 import { Node, NodeOf } from './parse';
 import { redirect } from './redirect';
@@ -75,6 +75,7 @@ function afterExpansion({ substitutions, scope }: Context, flow: Flow): Flow {
 
 /** Walks alternatives, of which exactly one runs. */
 function branch(alternatives: readonly ((context: Context) => Flow)[], context: Context): Flow[] {
+  spend(alternatives.length * context.scope.variables.size / 10, context);
   const scopes: Scope[] = alternatives.map(() => context.scope.fork());
   const conditional = context.conditional || alternatives.length > 1;
   const flows = alternatives.map((alternative, index) => alternative({ ...context, scope: scopes[index], conditional }));

@@ -37,7 +37,7 @@ export function makeWord(place: Place, written: string, pieces: readonly Part[],
 }
 
 export function literalWord(place: Place, value: string): Word {
-  return makeWord(place, value, [text(value)]);
+  return { place, text: value, value, parts: value === '' ? [] : [text(value)], glob: false, splits: false };
 }
 
 /** The known text, with `placeholder` for each part that is not known. */

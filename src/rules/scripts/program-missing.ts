@@ -59,7 +59,7 @@ function missing(what: string, use: ProgramUse, { title, whenItFails, plugin }: 
       : ['', name === 'bash' ? 'Use `sh`, or an image that has bash.' : `Use an image that has \`${name}\`, or mount it at /usr/local/bin/${name}.`];
   return {
     ...use.invocation.place,
-    severity: use.invocation.conditional && !use.invocation.repeated && plugin ? 'warning' : 'error',
+    severity: use.conditional && !use.invocation.repeated && plugin ? 'warning' : 'error',
     message: `${title} runs ${what}, which ${plugin ? `sidecar "${container.name}"` : 'it'} does not have in its image (${container.image}) `
       + `or on a mount, so ${whenItFails}.${detail}`,
     fix,

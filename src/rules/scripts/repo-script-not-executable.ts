@@ -15,7 +15,9 @@ export const repoScriptNotExecutable: Rule = {
   ...inPluginCommands((subject, setup, report) => {
     const { version } = setup;
     const knowsKey = version?.has('preserveFileMode') ?? true;
-    const preserves = knowsKey && subject.plugin?.preserveFileMode;
+    const preserves = subject.plugin?.preserveFileMode;
+    // A key that the version lacks is reported as such.
+    if (preserves && !knowsKey) return;
     // 2.7 alone makes every file executable.
     if (!preserves && knowsKey && version?.has('filesArriveNotExecutable') === false) return;
 

@@ -8,7 +8,7 @@ import { Invocation } from '../../../shell/account';
 import { resolvePath } from '../../../shell/builtins';
 import { sketch } from '../../../shell/word';
 
-/** The first run of one program by a command. */
+/** The run of one program that a command depends on most. */
 export interface ProgramUse {
   readonly invocation: Invocation;
   /** A bare name, an absolute path, or a path from the Application's directory. */
@@ -16,6 +16,8 @@ export interface ProgramUse {
   readonly kind: 'name' | 'absolute' | 'relative';
   /** Read by a shell, so that it need not be executable. */
   readonly interpreted: boolean;
+  /** Needed on some paths only. */
+  readonly conditional: boolean;
   /** What may have run before it. */
   readonly earlier: readonly Invocation[];
 }
@@ -31,15 +33,21 @@ export const programsOf = memoize((subject: Subject): readonly ProgramUse[] => {
   invocations.forEach((invocation, index) => {
     for (const [written, interpreted] of filesRunBy(invocation)) {
       const path = interpreted || written.includes('/') ? resolvePath(written, invocation.cwd) : written;
-      const known = uses.get(`${interpreted} ${path}`)?.invocation;
-      if (path === undefined || uses.size >= MAX_PROGRAMS || (known && (invocation.conditional || !known.conditional))) continue;
+      const known = uses.get(`${interpreted} ${path}`);
+      if (path === undefined || uses.size >= MAX_PROGRAMS || (known && weightOf(invocation) <= weightOf(known.invocation))) continue;
+      // A script that always tries a program, and tries it again when that fails, cannot do without it.
+      const conditional = invocation.conditional && (known?.conditional ?? true);
       const kind = path.startsWith('/') ? 'absolute' : interpreted || written.includes('/') ? 'relative' : 'name';
       const earlier = [...startUp, ...subject.earlier, ...invocations.slice(0, index)];
-      uses.set(`${interpreted} ${path}`, { invocation, path, kind, interpreted, earlier });
+      uses.set(`${interpreted} ${path}`, { invocation, path, kind, interpreted, conditional, earlier });
     }
   });
   return [...uses.values()];
 });
+
+function weightOf({ failure, conditional }: Invocation): number {
+  return (failure.kind === 'handled' ? 0 : 2) + (conditional ? 0 : 1);
+}
 
 function filesRunBy({ program, kind, name = '', args: [first] }: Invocation): [path: string, interpreted: boolean][] {
   const [start, rest] = program.parts;
