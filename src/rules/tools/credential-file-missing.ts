@@ -1,0 +1,53 @@
+import { inRuns, levelOf, Problem, sentences, sidecarOf, titleOf } from './support';
+import { containersOf } from '../../analysis/containers';
+import { scriptsOf } from '../../analysis/scripts';
+import { followsUnknownWork, Run, settingOf } from '../../analysis/tools/runs';
+import { AVP } from '../../analysis/tools/vault';
+import { Word } from '../../shell/account';
+import { Rule } from '../rule';
+
+const DECRYPTING = ['SOPS_AGE_KEY_FILE', 'GOOGLE_APPLICATION_CREDENTIALS', 'AWS_SHARED_CREDENTIALS_FILE', 'VAULT_CACERT'];
+/** The variables by which each tool is told of a file. Helm, helmfile and kustomize decrypt through their plugins. */
+const FILE_VARIABLES = new Map([
+  [AVP, [...DECRYPTING, 'AVP_K8S_TOKEN_PATH', 'VAULT_CLIENT_CERT', 'VAULT_CLIENT_KEY']],
+  ...['sops', 'vals', 'helm', 'helmfile', 'kustomize'].map((tool): [string, string[]] => [tool, DECRYPTING]),
+]);
+
+export const credentialFileMissing: Rule = {
+  id: 'credential-file-missing',
+  severity: 'error',
+  summary: 'A key, certificate or configuration file that a tool is pointed at is not in the sidecar.',
+  why: 'Each container has its own mounts. A file that only the repo-server mounts is not there for a plugin.',
+  fix: 'Mount the file\'s volume in the sidecar.',
+
+  ...inRuns((run) => FILE_VARIABLES.has(run.tool), (run, setup) => filesOf(run).flatMap(([name, { value: path, place }]): Problem[] => {
+    const { sidecar } = run.plugin;
+    if (!path?.startsWith('/') || sidecar?.file(path).exists !== 'no' || mayBeWritten(path, run)) return [];
+    const mount = containersOf(setup).find(({ role }) => role === 'repo-server')?.mountOf(path);
+    const elsewhere = mount && !mount.field.document.assumed && !sidecar.mountOf(path) ? mount : undefined;
+    const hasOtherKey = name === 'SOPS_AGE_KEY_FILE' && ['SOPS_AGE_KEY', 'SOPS_AGE_KEY_CMD'].some((other) => settingOf(run, other).set === 'yes');
+    return [{
+      ...place,
+      severity: levelOf(run, !hasOtherKey && (elsewhere !== undefined || ['sops', AVP].includes(run.tool))),
+      message: sentences(
+        `${name} names ${path}, which ${sidecarOf(run)} does not have, so plugin "${run.plugin.effectiveName}" cannot log in or decrypt with it.`,
+        elsewhere && `Only the repo-server's container mounts the volume "${elsewhere.volumeName}".`,
+      ),
+      fix: elsewhere ? `Mount "${elsewhere.volumeName}" at ${elsewhere.path} in ${sidecarOf(run)}.` : `Mount the file at ${path} in ${sidecarOf(run)}, or correct the path.`,
+    }];
+  })),
+};
+
+function filesOf(run: Run): [name: string, path: Word][] {
+  const flags = run.tool === AVP ? run.options.values('-c', '--config-path').map((word): [string, Word] => [`The -c of ${titleOf(run)}`, word]) : [];
+  return [...flags, ...FILE_VARIABLES.get(run.tool)!.flatMap((name): [string, Word][] => {
+    const { word } = settingOf(run, name);
+    return word ? [[name, word]] : [];
+  })];
+}
+
+function mayBeWritten(path: string, run: Run): boolean {
+  const writes = scriptsOf(run.plugin).some(({ account }) => account.invocations.some(({ name, stdout }) =>
+    name === 'tee' || (stdout.kind === 'file' && stdout.path.value === path)));
+  return run.plugin.sidecar?.isWritable(path) !== 'no' && (writes || followsUnknownWork(run));
+}

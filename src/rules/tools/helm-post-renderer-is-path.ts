@@ -1,0 +1,29 @@
+import { inRuns, isHelmTemplate, levelOf, titleOf } from './support';
+import { sketch } from '../../shell/word';
+import { Rule } from '../rule';
+
+const FIX = 'Pipe Helm\'s output through the program instead, under `set -o pipefail`.';
+
+export const helmPostRendererIsPath: Rule = {
+  id: 'helm-post-renderer-is-path',
+  severity: 'error',
+  summary: 'Helm 4 is given a program as its `--post-renderer`.',
+  why: 'Helm 4 takes only the name of a Helm plugin there. The Argo CD image has Helm 4 from 3.5.',
+  fix: FIX,
+
+  ...inRuns(isHelmTemplate, (run) => {
+    const { sidecar } = run.plugin;
+    const [renderer] = run.options.values('--post-renderer');
+    const version = sidecar?.imageFacts?.helmVersion;
+    if (!renderer || !sidecar || !version || parseInt(version, 10) < 4) return undefined;
+    const { program, environment } = run.invocation;
+    const isBundled = program.value === 'helm' && !environment.has('PATH') && !sidecar.program('helm').mount;
+    if (!isBundled || !sketch(renderer).includes('/')) return undefined;
+    return {
+      ...renderer.place,
+      severity: levelOf(run),
+      message: `${titleOf(run)} has the path ${renderer.text} as its post-renderer. Helm ${version} in ${sidecar.image} looks for a plugin of that name, and fails.`,
+      fix: FIX,
+    };
+  }),
+};

@@ -1,0 +1,50 @@
+import { inRenders, levelOf, titleOf } from './support';
+import { containerScript } from '../../analysis/scripts';
+import { chartOf, Dependency, isHttp } from '../../analysis/tools/chart';
+import { followsUnknownWork, is, Run, runsBefore, settingOf } from '../../analysis/tools/runs';
+import { valueOf } from '../../analysis/tools/values';
+import { Rule } from '../rule';
+
+const CONFIG_FILES = [['HELM_REPOSITORY_CONFIG', ''], ['HELM_CONFIG_HOME', '/repositories.yaml'], ['XDG_CONFIG_HOME', '/helm/repositories.yaml'],
+  ['HOME', '/.config/helm/repositories.yaml']];
+
+export const helmRepositoryNotAdded: Rule = {
+  id: 'helm-repository-not-added',
+  severity: 'error',
+  summary: 'A plugin builds chart dependencies from a repository that it has not added.',
+  why: 'With a Chart.lock, or with a repository given by name, Helm stops with "no repository definition". A sidecar has none of Argo CD\'s repositories.',
+  fix: 'Run `helm repo add` for each HTTP repository before `helm dependency build`.',
+
+  ...inRenders((run) => is(run, 'helm', 'dependency build', 'dependency update') && !followsUnknownWork(run) && !mayHaveRepositories(run), (render) => {
+    const { run } = render;
+    const chart = chartOf(render);
+    const earlier = runsBefore(run);
+    const added = earlier.filter((other) => is(other, 'helm', 'repo add'))
+      .flatMap((other) => [0, 1].map((index) => other.options.operands[index] && valueOf(other.options.operands[index], { ...render, run: other })));
+    if (!chart || added.includes(undefined)) return undefined;
+    const usesLock = chart.locked && run.command === 'dependency build' && !earlier.some(({ tool }) => tool === 'rm');
+    const needed = chart.dependencies.filter((dependency) => (isHttp(dependency) ? usesLock : /^(@|alias:)/.test(dependency.repository)));
+    const missing = needed.find((dependency) => !added.some((text) => text?.replace(/\/$/, '') === keyOf(dependency)));
+    return missing && {
+      severity: levelOf(run, run.plugin.sidecar?.imageFacts !== undefined),
+      message: `${titleOf(run)} needs the repository ${missing.repository} for the ${isHttp(missing) ? 'locked ' : ''}chart in ${chart.directory}. `
+        + 'Nothing adds it, so Helm stops with "no repository definition".',
+      fix: `Run \`helm repo add --force-update ${isHttp(missing) ? `${missing.name} ${missing.repository}` : `${keyOf(missing)} URL`}\` first.`,
+    };
+  }),
+};
+
+function keyOf({ repository }: Dependency): string {
+  return repository.replace(/^(@|alias:)|\/$/g, '');
+}
+
+/** Whether the sidecar may start with a list of repositories: mounted, or written by its own or an init container's command. */
+function mayHaveRepositories(run: Run): boolean {
+  const { sidecar } = run.plugin;
+  if (!sidecar) return false;
+  if (run.options.has('--repository-config') || containerScript(sidecar).invocations.some(({ name }) => name === 'helm')) return true;
+  const config = CONFIG_FILES.map(([name, below]) => ({ ...settingOf(run, name), below })).find(({ set }) => set === 'yes');
+  if (config?.value === undefined) return config?.below === '';
+  const file = sidecar.file(config.value + config.below);
+  return !config.value.startsWith('/') || (file.mount !== undefined && file.exists !== 'no');
+}

@@ -1,0 +1,66 @@
+import { cdk8sStdoutJoinsCharts } from './cdk8s-stdout-joins-charts';
+import { credentialFileMissing } from './credential-file-missing';
+import { decryptionFallsBack } from './decryption-falls-back';
+import { downloadKeepsErrorPage } from './download-keeps-error-page';
+import { downloadNotVerified } from './download-not-verified';
+import { downloadWrongArchitecture } from './download-wrong-architecture';
+import { envsubstExposesSecrets } from './envsubst-exposes-secrets';
+import { gitCredentialsNotRequested } from './git-credentials-not-requested';
+import { gitCredentialsNotWired } from './git-credentials-not-wired';
+import { gitDirectoryNotSent } from './git-directory-not-sent';
+import { helmCapabilitiesNotPassed } from './helm-capabilities-not-passed';
+import { helmCrdsNotIncluded } from './helm-crds-not-included';
+import { helmDependenciesMissing } from './helm-dependencies-missing';
+import { helmHomeNotWritable } from './helm-home-not-writable';
+import { helmNamespaceNotPassed } from './helm-namespace-not-passed';
+import { helmPostRendererIsPath } from './helm-post-renderer-is-path';
+import { helmReleaseNameInvalid } from './helm-release-name-invalid';
+import { helmRepositoryNotAdded } from './helm-repository-not-added';
+import { helmValuesMissing } from './helm-values-missing';
+import { helmfileAllowsNoRelease } from './helmfile-allows-no-release';
+import { kustomizeFlagMissing } from './kustomize-flag-missing';
+import { kustomizeInputNotListed } from './kustomize-input-not-listed';
+import { kustomizePluginNotExecutable } from './kustomize-plugin-not-executable';
+import { kustomizePluginNotFound } from './kustomize-plugin-not-found';
+import { tankaOutputWithheld } from './tanka-output-withheld';
+import { tokenNotMounted } from './token-not-mounted';
+import { toolSettingMisplaced } from './tool-setting-misplaced';
+import { vaultLogsSecrets } from './vault-logs-secrets';
+import { vaultSecretUnreadable } from './vault-secret-unreadable';
+import { vaultSettingMissing } from './vault-setting-missing';
+import { vaultSettingOverridden } from './vault-setting-overridden';
+import { Rule } from '../rule';
+
+export const TOOL_RULES: readonly Rule[] = [
+  cdk8sStdoutJoinsCharts,
+  credentialFileMissing,
+  decryptionFallsBack,
+  downloadKeepsErrorPage,
+  downloadNotVerified,
+  downloadWrongArchitecture,
+  envsubstExposesSecrets,
+  gitCredentialsNotRequested,
+  gitCredentialsNotWired,
+  gitDirectoryNotSent,
+  helmCapabilitiesNotPassed,
+  helmCrdsNotIncluded,
+  helmDependenciesMissing,
+  helmHomeNotWritable,
+  helmNamespaceNotPassed,
+  helmPostRendererIsPath,
+  helmReleaseNameInvalid,
+  helmRepositoryNotAdded,
+  helmValuesMissing,
+  helmfileAllowsNoRelease,
+  kustomizeFlagMissing,
+  kustomizeInputNotListed,
+  kustomizePluginNotExecutable,
+  kustomizePluginNotFound,
+  tankaOutputWithheld,
+  tokenNotMounted,
+  toolSettingMisplaced,
+  vaultLogsSecrets,
+  vaultSecretUnreadable,
+  vaultSettingMissing,
+  vaultSettingOverridden,
+];

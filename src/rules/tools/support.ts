@@ -1,0 +1,98 @@
+import { sourcesOf } from '../../analysis/choice';
+import { containersOf } from '../../analysis/containers';
+import { specOf } from '../../analysis/source-spec';
+import { inputsOf } from '../../analysis/source-variables';
+import { is, Run, runsOf } from '../../analysis/tools/runs';
+import { Render } from '../../analysis/tools/values';
+import { Field } from '../../model/field';
+import { Plugin } from '../../model/plugin';
+import { Setup } from '../../model/setup';
+import { Fault, Level, Reporter, Rule } from '../rule';
+
+/** A fault that is placed at the tool's command unless it says otherwise. */
+export type Problem = Omit<Fault, 'at'> & Partial<Pick<Fault, 'at'>>;
+
+type Hook = Pick<Rule, 'checkPlugin'>;
+type Selector = (run: Run) => boolean;
+
+export const isHelmTemplate: Selector = (run) => is(run, 'helm', 'template');
+export const isKustomizeBuild: Selector = (run) => is(run, 'kustomize', 'build');
+
+/** Starts a sentence. Arguments are left out, as they may hold a secret. */
+export function titleOf({ plugin, tool, command }: Run): string {
+  return `\`${`${tool} ${command}`.trim()}\` in plugin "${plugin.effectiveName}"`;
+}
+
+/** A command that runs on some paths only may never meet the fault. */
+export function levelOf({ invocation }: Run, certain: boolean = true): Level {
+  return certain && !invocation.conditional ? 'error' : 'warning';
+}
+
+export function faultAt(run: Run, problem: Problem): Fault {
+  const owners = [run.plugin.field, ...(run.plugin.sidecar ? [run.plugin.sidecar.field] : [])];
+  return { ...(problem.at ? { at: problem.at } : run.invocation.place), ...problem, related: [...owners, ...problem.related ?? []] };
+}
+
+/** Judges each selected command. A script that runs a tool twice gets each problem once, at its worst. */
+export function inRuns(selects: Selector, judge: (run: Run, setup: Setup, report: Reporter) => Problem | readonly Problem[] | undefined): Hook {
+  return {
+    checkPlugin(plugin, setup, report): void {
+      const faults = new Map<string, Fault>();
+      for (const run of runsOf(plugin).filter(selects)) {
+        for (const problem of [judge(run, setup, report) ?? []].flat()) {
+          const known = faults.get(problem.message);
+          if (!known || (known.severity === 'warning' && problem.severity === 'error')) faults.set(problem.message, faultAt(run, problem));
+        }
+      }
+      for (const fault of faults.values()) report.fault(fault);
+    },
+  };
+}
+
+export function rendersOf(run: Run, setup: Setup): Render[] {
+  return sourcesOf(run.plugin, setup).map((source) => ({ run, source, setup }));
+}
+
+/**
+ * Judges each selected command against the files of each source. The fix is in the plugin,
+ * so it is reported once, for the worst source, with a count of the others.
+ */
+export function inRenders(selects: Selector, judge: (render: Render) => Problem | undefined): Hook {
+  return inRuns(selects, (run, setup, report) => {
+    const renders = rendersOf(run, setup);
+    if (renders.some(({ source }) => !specOf(source, setup).files)) {
+      report.notChecked(`what ${titleOf(run)} needs depends on files of a repository that was not given`, run.invocation.place.at);
+    }
+    const problems = renders.flatMap((render) => judge(render) ?? []);
+    const worst = problems.find(({ severity }) => severity === 'error') ?? problems[0];
+    const others = problems.length - 1;
+    return others > 0 ? { ...worst, message: `${worst.message} The same goes for ${others} more ${others === 1 ? 'source' : 'sources'}.` } : worst;
+  });
+}
+
+/** Where a variable that the sidecar lacks has been set instead. */
+export function misplacedAt(name: string, plugin: Plugin, setup: Setup): { field: Field; remark: string } | undefined {
+  for (const source of sourcesOf(plugin, setup)) {
+    const entry = inputsOf(source, setup).env.find((candidate) => candidate.name === name);
+    if (entry) return { field: entry.field, remark: `Application "${source.application.name}" sets ${name}, but that arrives as ARGOCD_ENV_${name}.` };
+  }
+  const field = onRepoServer(name, setup);
+  return field && { field, remark: repoServerRemark(name) };
+}
+
+export function onRepoServer(name: string, setup: Setup): Field | undefined {
+  const { set, field } = containersOf(setup).find(({ role }) => role === 'repo-server')?.variable(name) ?? {};
+  return set === 'yes' && !field?.document.assumed ? field : undefined;
+}
+
+export function repoServerRemark(name: string): string {
+  return `${name} is set on the repo-server's container, from which a sidecar inherits nothing.`;
+}
+
+export function sidecarOf({ plugin }: Run): string {
+  return plugin.sidecar ? `sidecar "${plugin.sidecar.name}"` : 'the sidecar';
+}
+
+export function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}
