@@ -2,8 +2,14 @@ import { closest } from 'fastest-levenshtein';
 import { hasReason, waiversOn } from './waivers';
 import { pluginsOf } from '../analysis/plugins';
 import { WAIVER_PREFIX } from '../model/annotations';
+import { Field } from '../model/field';
 import { RULES } from '../rules';
 import { Rule } from '../rules/rule';
+
+/** Spares the full search on thousands of plain Applications. */
+function mayHoldWaiver(application: Field): boolean {
+  return application.get('metadata', 'annotations').exists || application.get('spec', 'template').exists;
+}
 
 export const waiverInvalid: Rule = {
   id: 'waiver-invalid',
@@ -18,7 +24,7 @@ export const waiverInvalid: Rule = {
       ...(setup.repoServer ? [setup.repoServer.template, setup.repoServer.field] : []),
       ...setup.objects.ofKind('ConfigMap'),
       ...pluginsOf(setup).all.map(({ field }) => field),
-      ...setup.applications.map(({ field }) => field),
+      ...setup.applications.map(({ field }) => field).filter(mayHoldWaiver),
     ];
     for (const waiver of holders.flatMap(waiversOn)) {
       const { rule, field: at } = waiver;

@@ -39,7 +39,7 @@ export function hasReason(waiver: Waiver): boolean {
 
 /** Whether a waiver stands on anything that holds one of `fields`, or on the plugin or pod that one of them is a part of. */
 export function isWaived(rule: string, fields: readonly Field[], setup: Setup): boolean {
-  const waives = (holders: readonly Field[]): boolean => holders.some((holder) => waiversOn(holder).some((waiver) => waiver.rule === rule && hasReason(waiver)));
+  const waives = (holders: readonly Field[]): boolean => holders.flatMap(waiversOn).some((waiver) => waiver.rule === rule && hasReason(waiver));
   const holders = fields.flatMap((field) => field.lineage);
   if (waives(holders)) return true;
 
@@ -47,7 +47,8 @@ export function isWaived(rule: string, fields: readonly Field[], setup: Setup): 
   const plugins = pluginsOf(setup).all.filter((plugin) => holders.some((holder) => isPartOf(holder, plugin, setup)));
   const podDocuments = repoServer ? [repoServer.field, ...repoServer.values ?? [], ...(repoServer.patches ?? []).map(({ field }) => field)] : [];
   const ofPod = plugins.some((plugin) => plugin.sidecar) || holders.some((holder) => podDocuments.some(({ document }) => document === holder.document));
-  return waives(plugins.flatMap((plugin) => [...plugin.field.lineage, ...configMapsOf(plugin, setup)])) || (ofPod && repoServer !== undefined && waives([repoServer.template]));
+  if (repoServer && ofPod && waives([repoServer.template])) return true;
+  return waives(plugins.flatMap((plugin) => [...plugin.field.lineage, ...configMapsOf(plugin, setup)]));
 }
 
 /** Through the mounts, since a patch may have added the annotation, far from where plugin.yaml was written. */

@@ -20,6 +20,11 @@ function cached<T>(compute: (relative: string) => T): (relative: string) => T | 
   };
 }
 
+function ownerMayExecute({ mode }: fs.Stats): boolean {
+  // eslint-disable-next-line no-bitwise
+  return (mode & fs.constants.S_IXUSR) !== 0;
+}
+
 /** A checkout on disk. Nothing outside `directory` is read, whatever a path or a link says. */
 export function diskTree(directory: string): FileTree {
   const root = fs.realpathSync.native(directory);
@@ -42,7 +47,7 @@ export function diskTree(directory: string): FileTree {
       return entry?.stats.isFile() && entry.stats.size <= MAX_READ_BYTES ? fs.readFileSync(entry.real, 'utf8') : undefined;
     }),
     // Git records only the owner's bit. Windows has none to read, and a guess must not become an error.
-    isExecutable: (relative) => kindOf(relative) === 'file' && (process.platform === 'win32' || (resolve(relative)!.stats.mode & fs.constants.S_IXUSR) !== 0),
+    isExecutable: (relative) => kindOf(relative) === 'file' && (process.platform === 'win32' || ownerMayExecute(resolve(relative)!.stats)),
     linkTarget: cached((relative) => {
       const holder = resolve(path.dirname(relative));
       const link = holder && path.join(holder.real, path.basename(relative));

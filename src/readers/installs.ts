@@ -46,6 +46,7 @@ export function findInstalls(pool: Pool): { installs: Install[]; loose: Field[] 
   const [values, wholes, patches]: Field[][] = [[], [], []];
   for (const object of pool.unclaimed().filter((root) => !isKustomization(root))) {
     if (isArgoKind(object, 'ArgoCD')) installs.push({ home: object.document, bundle: (version) => readOperatorResource(object, version) });
+    else if ((kindOf(object) ?? 'Deployment') !== 'Deployment') loose.push(object);
     else if (isWholeRepoServer(object)) wholes.push(object);
     else if (patchesRepoServer(object)) patches.push(object);
     else if (kindOf(object)) loose.push(object);

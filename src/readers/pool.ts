@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { flattenLists } from './entry';
 import { groupBy } from './origins';
 import { Document, Field } from '../model/field';
@@ -12,7 +11,7 @@ export class Pool {
   private readonly given: ReadonlyMap<string, Field[]>;
   private readonly followed = new Map<string, Field[] | undefined>();
   private readonly claimed = new Set<string | Field>();
-  private byName?: Map<string, string[]>;
+  private bySuffix?: Map<string, { origin: string }[]>;
 
   constructor(documents: readonly Document[], private readonly readFile?: FileReader) {
     const files = [...groupBy(documents, (document) => document.origin)].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -21,8 +20,9 @@ export class Pool {
 
   /** The files of the input that may be the one at a path within a repository whose root we do not know. */
   public endingWith(path: string): string[] {
-    this.byName ??= groupBy([...this.given.keys()], (origin) => posix.basename(origin));
-    return (this.byName.get(posix.basename(path)) ?? []).filter((origin) => `/${origin}`.endsWith(`/${path}`) || `/${path}`.endsWith(`/${origin}`));
+    this.bySuffix ??= groupBy([...this.given.keys()].flatMap((origin) => suffixesOf(origin).map((suffix) => ({ origin, suffix }))), ({ suffix }) => suffix);
+    const longer = (this.bySuffix.get(path) ?? []).map(({ origin }) => origin);
+    return longer.length > 0 ? longer : suffixesOf(path).filter((suffix) => this.given.has(suffix));
   }
 
   /** In the order of their files' names, whatever order they came in. */
@@ -56,4 +56,8 @@ export class Pool {
     this.claimed.add(path);
     return textField(text, path, namedBy);
   }
+}
+
+function suffixesOf(path: string): string[] {
+  return path.split('/').map((_, index, segments) => segments.slice(index).join('/'));
 }

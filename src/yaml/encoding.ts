@@ -7,7 +7,7 @@ export function decode(bytes: Buffer): string {
   let text: string;
   if (starts(0, 0, 0xfe, 0xff) || starts(0, 0, 0, any)) text = decodeUtf32(bytes, (at) => bytes.readUInt32BE(at));
   else if (starts(0xff, 0xfe, 0, 0) || starts(any, 0, 0, 0)) text = decodeUtf32(bytes, (at) => bytes.readUInt32LE(at));
-  else if (starts(0xfe, 0xff) || starts(0, any)) text = Buffer.from(bytes.subarray(0, bytes.length & ~1)).swap16().toString('utf16le');
+  else if (starts(0xfe, 0xff) || starts(0, any)) text = Buffer.from(bytes.subarray(0, bytes.length - bytes.length % 2)).swap16().toString('utf16le');
   else if (starts(0xff, 0xfe) || starts(any, 0)) text = bytes.toString('utf16le');
   else text = bytes.toString('utf8');
   // Files joined with `cat` keep a mark at the start of each.

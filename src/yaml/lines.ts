@@ -5,7 +5,7 @@ export function lineFinder(text: string): (offset: number) => number {
     breaks ??= Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length);
     let [low, high] = [0, breaks.length];
     while (low < high) {
-      const middle = (low + high) >> 1;
+      const middle = Math.floor((low + high) / 2);
       if (breaks[middle] <= offset) low = middle + 1;
       else high = middle;
     }

@@ -29,6 +29,13 @@ describe('values are found', () => {
     expect([namesIn(setup), setup.namespace, String(setup.version), setup.repoServer!.complete]).toEqual([['repo-server', 'plain'], 'gitops', '2.12', true]);
   });
 
+  test('in the umbrella chart that an Application points at', () => {
+    const source = { repoURL: 'https://git.example.com/ops.git', path: 'install/argocd', helm: { releaseName: 'argocd' } };
+    const chart = { dependencies: [{ name: 'argo-cd', version: '7.8.2' }] };
+    const setup = setupOf({ 'app.yaml': [installer({ source })], 'argocd/values.yaml': [{ 'argo-cd': values() }], 'argocd/Chart.yaml': [chart] });
+    expect([namesIn(setup), setup.namespace, String(setup.version)]).toEqual([['repo-server', 'plain'], 'gitops', '2.14']);
+  });
+
   test('a values file that the input lacks leaves the pod open', () => {
     const input = [installer({ source: chartSource({ valueFiles: ['$values/more.yaml'], valuesObject: values() }) }), application('web', 'other')];
     const { findings, notChecked } = checkYaml(input);

@@ -30,7 +30,8 @@ describe('forms', () => {
   });
 
   test('a route means OpenShift', () => {
-    expect([operator(), operator({ server: { route: { enabled: true } } })].map((resource) => setupOf([resource]).repoServer!.openShift)).toEqual([false, true]);
+    const resources = [operator(), operator({ server: { route: { enabled: true } } })];
+    expect(resources.map((resource) => setupOf([resource]).repoServer!.openShift)).toEqual([false, true]);
   });
 
   test('unrelated objects make no set-up', () => {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Release } from './release';
-import { isArgoChart, valuesWithin, withNestedValues } from './values';
+import { isArgoChart, umbrellaBeside, valuesWithin, withNestedValues } from './values';
 import { versionOfChart } from '../../argocd/chart-versions';
 import { Field, isRecord } from '../../model/field';
 import { Gap } from '../../model/setup';
@@ -130,5 +130,6 @@ function releaseOf({ place, direct, chartVersion, name, namespace, layers }: Dec
     if ('missing' in layer) gaps.push({ at: layer.missing, reason: 'the release has values that the input does not show' });
     else if (layer.file) pool.claim(layer.file);
   }
-  return { values, name, namespace, gaps, umbrellaKey: direct ? '' : undefined, baseVersion: direct ? versionOfChart(String(chartVersion.value)) : undefined };
+  const chart = direct ? { umbrellaKey: '', baseVersion: versionOfChart(String(chartVersion.value)) } : umbrellaBeside(values[0], pool);
+  return { values, name, namespace, gaps, ...chart };
 }

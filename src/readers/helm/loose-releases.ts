@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { Release } from './release';
-import { declaresPlugin, isArgoChart, valuesWithin } from './values';
+import { declaresPlugin, umbrellaBeside, valuesWithin } from './values';
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
-import { versionOfChart } from '../../argocd/chart-versions';
 import { VERSION_ANNOTATION } from '../../model/annotations';
 import { Field, isRecord } from '../../model/field';
-import { best, directoryOf, groupBy, nearness, resolveFrom } from '../origins';
+import { best, directoryOf, groupBy, nearness } from '../origins';
 import { Pool } from '../pool';
 
 /** The values in one file, in order. */
@@ -61,16 +60,13 @@ function baseElsewhere(stack: ValuesFile[], stacks: readonly ValuesFile[][]): Va
 }
 
 function releaseOf(values: Field[], oneOfSeveral: boolean, pool: Pool): Release {
-  const chart = pool.peek(resolveFrom(values[0], 'Chart.yaml'))?.[0];
-  const dependency = chart?.get('dependencies').items().find((entry) => isArgoChart(entry.get('name').text, entry.get('repository').text));
   const aboutPlugins = values.some((root) => mentionsPluginServer(root) || declaresPlugin(root) || root.get('configs', 'cmp').exists);
   const listsSidecars = values.some((root) => root.get('repoServer', 'extraContainers').exists
     || root.get('repoServer', 'podAnnotations', VERSION_ANNOTATION).exists);
   const looksWhole = aboutPlugins || listsSidecars || (!oneOfSeveral && values.some((root) => COMPONENTS.some((key) => root.get(key).exists)));
   return {
     values,
-    umbrellaKey: dependency && (dependency.get('alias').text ?? dependency.get('name').text),
-    baseVersion: dependency && versionOfChart(String(dependency.get('version').value)),
+    ...umbrellaBeside(values[0], pool),
     gaps: looksWhole ? [] : [{ at: values[0], reason: 'these values say nothing of plugins, and may be only a part of their release' }],
   };
 }

@@ -1,5 +1,9 @@
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
+import { versionOfChart } from '../../argocd/chart-versions';
+import { ArgoVersion } from '../../argocd/version';
 import { Field, isRecord } from '../../model/field';
+import { resolveFrom } from '../origins';
+import { Pool } from '../pool';
 
 const SEARCH_DEPTH = 5;
 const CHART_NAME = /(^|\/)argo-cd$/;
@@ -7,6 +11,13 @@ const CHART_NAME = /(^|\/)argo-cd$/;
 /** Bitnami publishes another chart of this name, whose values differ. */
 export function isArgoChart(chart?: string, repository?: string): boolean {
   return CHART_NAME.test(chart ?? '') && !/bitnami/.test(`${chart} ${repository}`);
+}
+
+/** What the Chart.yaml beside a values file says of its dependency on the argo-cd chart. */
+export function umbrellaBeside(values: Field, pool: Pool): { umbrellaKey?: string; baseVersion?: ArgoVersion } {
+  const dependencies = pool.peek(resolveFrom(values, 'Chart.yaml'))?.[0]?.get('dependencies').items();
+  const chart = dependencies?.find((entry) => isArgoChart(entry.get('name').text, entry.get('repository').text));
+  return chart ? { umbrellaKey: chart.get('alias').text ?? chart.get('name').text, baseVersion: versionOfChart(String(chart.get('version').value)) } : {};
 }
 
 export function declaresPlugin(field: Field): boolean {

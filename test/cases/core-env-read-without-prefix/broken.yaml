@@ -1,0 +1,111 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: storefront
+  namespace: gitops
+spec:
+  source:
+    repoURL: https://git.example.com/platform/gitops.git
+    path: apps/storefront
+    plugin:
+      env:
+      - name: GREETING
+        value: good morning
+  destination:
+    namespace: storefront
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: cmp-plugins
+  namespace: gitops
+data:
+  plugin.yaml: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: ConfigManagementPlugin
+    metadata:
+      name: banner
+    spec:
+      discover:
+        fileName: banner.marker
+      generate:
+        command:
+        - sh
+        - -c
+        args:
+        - |
+          set -e
+          cat <<DOC
+          apiVersion: v1
+          kind: ConfigMap
+          metadata:
+            name: banner
+          data:
+            text: "$GREETING"
+          DOC
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: argocd-repo-server
+  namespace: gitops
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: argocd-repo-server
+  template:
+    metadata:
+      annotations:
+        checksum/plugin-config: b241b4f60aa513716152eb0ad70974e7b594ff3ac0a6bb467769ab7e4e3b1c3e
+    spec:
+      initContainers:
+      - name: copyutil
+        image: quay.io/argoproj/argocd:v2.5.2
+        command:
+        - /bin/cp
+        - -n
+        - /usr/local/bin/argocd
+        - /var/run/argocd/argocd-cmp-server
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+      containers:
+      - name: argocd-repo-server
+        image: quay.io/argoproj/argocd:v2.5.2
+        command:
+        - argocd-repo-server
+        env:
+        - {name: HELM_CACHE_HOME, value: /helm-working-dir}
+        - {name: HELM_CONFIG_HOME, value: /helm-working-dir}
+        - {name: HELM_DATA_HOME, value: /helm-working-dir}
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: gpg-keyring, mountPath: /app/config/gpg/keys}
+        - {name: tmp, mountPath: /tmp}
+        - {name: helm-working-dir, mountPath: /helm-working-dir}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+      - name: banner
+        image: busybox:1.36.1
+        command:
+        - /var/run/argocd/argocd-cmp-server
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+        - name: cmp-plugins
+          mountPath: /home/argocd/cmp-server/config/plugin.yaml
+          subPath: plugin.yaml
+        - {name: banner-tmp, mountPath: /tmp}
+      volumes:
+      - {name: gpg-keyring, emptyDir: {}}
+      - {name: tmp, emptyDir: {}}
+      - {name: helm-working-dir, emptyDir: {}}
+      - {name: var-files, emptyDir: {}}
+      - {name: plugins, emptyDir: {}}
+      - name: cmp-plugins
+        configMap:
+          name: cmp-plugins
+      - {name: banner-tmp, emptyDir: {}}

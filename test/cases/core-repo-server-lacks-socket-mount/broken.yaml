@@ -1,0 +1,110 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: ledger
+  namespace: argocd
+spec:
+  source:
+    repoURL: git@git.example.net:infra/apps.git
+    path: k8s/ledger
+    plugin:
+      env:
+      - name: GREETING
+        value: good morning
+  destination:
+    server: https://kubernetes.default.svc
+    namespace: ledger
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: repo-server-cmp
+  namespace: argocd
+data:
+  banner.yaml: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: ConfigManagementPlugin
+    metadata:
+      name: banner
+    spec:
+      discover:
+        fileName: banner.marker
+      generate:
+        command: [/bin/sh]
+        args:
+          - -c
+          - |
+            set -e
+            cat <<DOC
+            apiVersion: v1
+            kind: ConfigMap
+            metadata:
+              name: banner
+            data:
+              text: "$ARGOCD_ENV_GREETING"
+            DOC
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: argocd-repo-server
+  namespace: argocd
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: argocd-repo-server
+  template:
+    metadata:
+      annotations:
+        checksum/plugin-config: 4b80805dac63dc1f624af2f84caed5095468d600acdc3fede245cb6287272dc3
+    spec:
+      initContainers:
+      - name: copyutil
+        image: quay.io/argoproj/argocd:v2.5.2
+        command:
+        - /bin/cp
+        - -n
+        - /usr/local/bin/argocd
+        - /var/run/argocd/argocd-cmp-server
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+      containers:
+      - name: argocd-repo-server
+        image: quay.io/argoproj/argocd:v2.5.2
+        command:
+        - argocd-repo-server
+        env:
+        - {name: HELM_CACHE_HOME, value: /helm-working-dir}
+        - {name: HELM_CONFIG_HOME, value: /helm-working-dir}
+        - {name: HELM_DATA_HOME, value: /helm-working-dir}
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: gpg-keyring, mountPath: /app/config/gpg/keys}
+        - {name: tmp, mountPath: /tmp}
+        - {name: helm-working-dir, mountPath: /helm-working-dir}
+      - name: banner
+        image: busybox:1.36.1
+        command:
+        - /var/run/argocd/argocd-cmp-server
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+        - name: cmp-config
+          mountPath: /home/argocd/cmp-server/config/plugin.yaml
+          subPath: banner.yaml
+        - {name: banner-tmp, mountPath: /tmp}
+      volumes:
+      - {name: gpg-keyring, emptyDir: {}}
+      - {name: tmp, emptyDir: {}}
+      - {name: helm-working-dir, emptyDir: {}}
+      - {name: var-files, emptyDir: {}}
+      - {name: plugins, emptyDir: {}}
+      - name: cmp-config
+        configMap:
+          name: repo-server-cmp
+      - {name: banner-tmp, emptyDir: {}}

@@ -1,0 +1,182 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: render-plugins
+  namespace: gitops
+data:
+  plugin.yaml: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: ConfigManagementPlugin
+    metadata:
+      name: secrets-directory
+    spec:
+      discover:
+        find:
+          command:
+            - sh
+            - -c
+            - if [ ! -f Chart.yaml ]; then find . -name '*.yaml' -exec grep -l '<path:' {} \;; fi
+      generate:
+        command:
+          - argocd-vault-plugin
+          - generate
+          - .
+  secrets-helm.yaml: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: ConfigManagementPlugin
+    metadata:
+      name: secrets-helm
+    spec:
+      discover:
+        fileName: vault-values.yaml
+      init:
+        command:
+          - helm
+          - dependency
+          - update
+      generate:
+        command:
+          - bash
+          - -c
+        args:
+          - |
+            set -euo pipefail
+            helm template "$ARGOCD_APP_NAME" . --namespace "$ARGOCD_APP_NAMESPACE" --include-crds --kube-version "$KUBE_VERSION" --api-versions "$KUBE_API_VERSIONS" -f vault-values.yaml |
+              argocd-vault-plugin generate -
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: argocd-repo-server
+  namespace: gitops
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: argocd-repo-server
+  template:
+    metadata:
+      annotations:
+        checksum/plugin-config: 478a7f618499009ead4956cc59fc9718ea23f252048d3a2fb3354b29a5c25a5a
+    spec:
+      initContainers:
+      - name: copyutil
+        image: quay.io/argoproj/argocd:v2.5.10
+        command:
+        - /bin/cp
+        - -n
+        - /usr/local/bin/argocd
+        - /var/run/argocd/argocd-cmp-server
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+      - name: get-argocd-vault-plugin
+        image: curlimages/curl:8.10.1
+        command:
+        - sh
+        - -c
+        args:
+        - |
+          set -eu
+          curl -fsSL -o /extra-bin/argocd-vault-plugin https://downloads.example.com/argocd-vault-plugin/releases/download/v1.18.1/argocd-vault-plugin_linux_amd64
+          echo "91d7be8773df6e59bf306167bcde1cf13ed2fa112f244665bbc2ffd5b48d2c99  /extra-bin/argocd-vault-plugin" | sha256sum -c -
+          chmod +x /extra-bin/argocd-vault-plugin
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: extra-bin, mountPath: /extra-bin}
+      containers:
+      - name: argocd-repo-server
+        image: quay.io/argoproj/argocd:v2.5.10
+        command:
+        - argocd-repo-server
+        env:
+        - {name: HELM_CACHE_HOME, value: /helm-working-dir}
+        - {name: HELM_CONFIG_HOME, value: /helm-working-dir}
+        - {name: HELM_DATA_HOME, value: /helm-working-dir}
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: gpg-keyring, mountPath: /app/config/gpg/keys}
+        - {name: tmp, mountPath: /tmp}
+        - {name: helm-working-dir, mountPath: /helm-working-dir}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+      - name: secrets-directory
+        image: quay.io/argoproj/argocd:v2.5.10
+        command:
+        - /var/run/argocd/argocd-cmp-server
+        env:
+        - {name: AVP_TYPE, value: awssecretsmanager}
+        - {name: AWS_REGION, value: eu-west-1}
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+        - name: plugin-files
+          mountPath: /home/argocd/cmp-server/config/plugin.yaml
+          subPath: plugin.yaml
+        - {name: secrets-directory-tmp, mountPath: /tmp}
+        - name: extra-bin
+          mountPath: /usr/local/bin/argocd-vault-plugin
+          subPath: argocd-vault-plugin
+      - name: secrets-helm
+        image: quay.io/argoproj/argocd:v2.5.10
+        command:
+        - /var/run/argocd/argocd-cmp-server
+        env:
+        - {name: HELM_CACHE_HOME, value: /tmp/helm/cache}
+        - {name: HELM_CONFIG_HOME, value: /tmp/helm/config}
+        - {name: HELM_DATA_HOME, value: /tmp/helm/data}
+        - {name: AVP_TYPE, value: awssecretsmanager}
+        - {name: AWS_REGION, value: eu-west-1}
+        securityContext:
+          runAsUser: 999
+        volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+        - name: plugin-files
+          mountPath: /home/argocd/cmp-server/config/plugin.yaml
+          subPath: secrets-helm.yaml
+        - {name: secrets-helm-tmp, mountPath: /tmp}
+        - name: extra-bin
+          mountPath: /usr/local/bin/argocd-vault-plugin
+          subPath: argocd-vault-plugin
+      volumes:
+      - {name: gpg-keyring, emptyDir: {}}
+      - {name: tmp, emptyDir: {}}
+      - {name: helm-working-dir, emptyDir: {}}
+      - {name: var-files, emptyDir: {}}
+      - {name: plugins, emptyDir: {}}
+      - name: plugin-files
+        configMap:
+          name: render-plugins
+      - {name: secrets-directory-tmp, emptyDir: {}}
+      - {name: extra-bin, emptyDir: {}}
+      - {name: secrets-helm-tmp, emptyDir: {}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: ledger
+  namespace: gitops
+spec:
+  source:
+    repoURL: https://scm.example.org/ops/deployments.git
+    path: k8s/ledger
+    plugin: {}
+  destination:
+    namespace: ledger
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: db-access
+  namespace: gitops
+spec:
+  source:
+    repoURL: https://scm.example.org/ops/deployments.git
+    path: raw/db-access
+    plugin: {}
+  destination:
+    namespace: db-access

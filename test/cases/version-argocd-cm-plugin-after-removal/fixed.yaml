@@ -1,0 +1,94 @@
+global:
+  image:
+    tag: v2.8.4
+configs:
+  cmp:
+    create: true
+    plugins:
+      helm-render:
+        init:
+          command:
+          - helm
+          - dependency
+          - update
+        generate:
+          command:
+          - /bin/bash
+          args:
+          - -c
+          - |
+            set -euo pipefail
+            helm template "$ARGOCD_APP_NAME" . --namespace "$ARGOCD_APP_NAMESPACE" --include-crds --kube-version "$KUBE_VERSION" --api-versions "$KUBE_API_VERSIONS"
+      overlays:
+        generate:
+          command:
+          - kustomize
+          args:
+          - build
+          - '.'
+repoServer:
+  extraContainers:
+  - name: helm-render
+    image: quay.io/argoproj/argocd:v2.8.4
+    command:
+    - /var/run/argocd/argocd-cmp-server
+    env:
+    - {name: HELM_CACHE_HOME, value: /tmp/helm/cache}
+    - {name: HELM_CONFIG_HOME, value: /tmp/helm/config}
+    - {name: HELM_DATA_HOME, value: /tmp/helm/data}
+    securityContext:
+      runAsUser: 999
+    volumeMounts:
+    - {name: var-files, mountPath: /var/run/argocd}
+    - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+    - name: argocd-cmp-cm
+      mountPath: /home/argocd/cmp-server/config/plugin.yaml
+      subPath: helm-render.yaml
+    - {name: helm-render-tmp, mountPath: /tmp}
+  - name: overlays
+    image: quay.io/argoproj/argocd:v2.8.4
+    command:
+    - /var/run/argocd/argocd-cmp-server
+    securityContext:
+      runAsUser: 999
+    volumeMounts:
+    - {name: var-files, mountPath: /var/run/argocd}
+    - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+    - name: argocd-cmp-cm
+      mountPath: /home/argocd/cmp-server/config/plugin.yaml
+      subPath: overlays.yaml
+    - {name: overlays-tmp, mountPath: /tmp}
+  volumes:
+  - name: argocd-cmp-cm
+    configMap:
+      name: argocd-cmp-cm
+  - {name: helm-render-tmp, emptyDir: {}}
+  - {name: overlays-tmp, emptyDir: {}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: billing
+  namespace: argo-cd
+spec:
+  source:
+    repoURL: https://git.example.com/platform/gitops.git
+    path: clusters/prod/billing
+    plugin:
+      name: helm-render
+  destination:
+    namespace: billing
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: edge
+  namespace: argo-cd
+spec:
+  source:
+    repoURL: https://git.example.com/platform/gitops.git
+    path: overlays/edge
+    plugin:
+      name: overlays
+  destination:
+    namespace: edge
