@@ -147,7 +147,8 @@ class DryRun {
         : [segment]);
       found = found.flatMap((parent) => namesIn(parent).map((name) => `${parent}${name}/`));
     }
-    found = found.map((path) => path.slice(0, -1)).filter((path) => hasEntry(process.tree, process.resolve(path)));
+    found = found.map((path) => path.slice(0, -1)).filter((path) =>
+      (path.endsWith('/') ? process.tree.kindOf(process.resolve(path)) === 'directory' : hasEntry(process.tree, process.resolve(path))));
     return found.length > 0 ? found : [text];
   }
 
