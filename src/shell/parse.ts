@@ -25,8 +25,10 @@ export function hasForeignPlaceholder(text: string): boolean {
 }
 
 /** Every node, parents first. It does not recurse, so depth costs no stack. */
-export function nodesOf(root: Node): Node[] {
+export function* nodesOf(root: Node): Generator<Node> {
   const nodes = [root];
-  for (const node of nodes) unbash().forEachChild(node, (child) => nodes.push(child));
-  return nodes;
+  for (const node of nodes) {
+    yield node;
+    unbash().forEachChild(node, (child) => nodes.push(child));
+  }
 }

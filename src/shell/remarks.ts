@@ -1,5 +1,5 @@
 import { Remark, Script } from './account';
-import { Context, placeOf } from './context';
+import { Context, placeOf, spend } from './context';
 import { Node, NodeOf, nodesOf } from './parse';
 
 /** The syntax errors and bashisms of one script, whether or not the code that holds them is reached. */
@@ -7,6 +7,8 @@ export function remarksOn(tree: NodeOf<'Script'>, context: Context): Pick<Script
   const syntaxErrors: Remark[] = [];
   const bashisms: Remark[] = [];
   for (const node of nodesOf(tree)) {
+    // The parser reads a word again at each level of nesting.
+    if (node.type === 'Word') spend((node.end - node.pos) / 10, context);
     const errors = node.type === 'Script' ? node.errors ?? [] : [];
     for (const error of errors) syntaxErrors.push({ place: placeOf(error, context), text: error.message });
     if (node.type === 'HereDoc' && endsIndented(node)) {
