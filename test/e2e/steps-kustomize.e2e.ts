@@ -56,10 +56,11 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
     });
     afterAll(() => pod?.stop());
 
-    test.each([
+    type Case = [path: string, plugin: string, nativeBlock: object, count: number];
+    test.each<Case>([
       ['overlay', 'kustomize', { kustomize: {} }, 2],
       // Older versions do not tell kustomize about the cluster; the step always does.
-      ...(argocdVersion === '2.12.3' ? [] : [['inflate', 'extended', { kustomize: {} }, 1] as const]),
+      ...(argocdVersion === '2.12.3' ? [] : [['inflate', 'extended', { kustomize: {} }, 1] as Case]),
       ['plain', 'directory', { directory: { recurse: true } }, 5],
     ])('%s renders as it does natively', async (path, plugin, block, count) => {
       const cluster = { kubeVersion: '1.31', apiVersions: ['v1', 'monitoring.example.com/v1'] };

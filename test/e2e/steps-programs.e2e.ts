@@ -41,7 +41,7 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
       expect(await stderrOf(render(pod, 'app', 'plain', { environment: '--allow-no-matching-release' }))).toMatch(/step "helmfile" failed$/);
     });
 
-    test("allows exec only when enabled", async () => {
+    test('allows exec only when enabled', async () => {
       expect(namesOf(await render(pod, 'exec', 'open'))).toEqual(['crd', 'made']);
       expect(await stderrOf(render(pod, 'exec', 'plain'))).toMatch(/HELMFILE_DISABLE_INSECURE_FEATURES/);
     });

@@ -109,7 +109,7 @@ describeE2e('tools', () => {
     const tool = Tool.download({ name: 'proxied', url: 'http://tools.example.com/proxied', sha256: digestOf('proxied') });
     expect(await runTools([tool], { network: { proxy: base } })).toEqual(['proxied']);
   });
-}, ['curl', 'openssl']);
+}, ['curl', 'openssl', 'unzip']);
 
 describeE2e('provideGitCreds', () => {
   test("lets kustomize fetch a base with the credentials of the Application's repository", async () => {

@@ -17,8 +17,10 @@ function remarksOn(...args: Parameters<typeof synth>) {
 }
 
 describe.each(['2.8.21', '3.5.1'])('on Argo CD %s', (version) => {
-  test.each(Object.entries({ ...PIPELINES, ...BACKEND_PIPELINES }))('the rules find nothing in %s', (_, steps) => {
-    expect(remarksOn({ generate: Command.pipeline(steps) }, version)).toEqual([]);
+  test.each(Object.entries({ ...PIPELINES, ...BACKEND_PIPELINES }))('the rules find nothing in %s', (name, steps) => {
+    // Settings in a Secret that is not part of the input can only be listed as not checked.
+    const unchecked = name.startsWith('vault-from') ? [{ rule: 'vault-setting-missing', reason: expect.any(String) }] : [];
+    expect(remarksOn({ generate: Command.pipeline(steps) }, version)).toMatchObject(unchecked);
   });
 });
 

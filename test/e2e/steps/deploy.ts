@@ -10,7 +10,12 @@ export const newChart = () => new Chart(Testing.app(), 'argocd', { namespace: 'a
 export const newSecret = (chart: Chart, name: string, stringData: Record<string, string>) => new Secret(chart, name, { metadata: { name }, stringData });
 
 /** Upstream's install with these plugins, by name, and whatever else is in the chart. */
-export function deploy(chart: Chart, argocdVersion: ArgocdVersion, plugins: Record<string, PluginProps>, props: Partial<RepoServerWithSidecarsProps> = {}): Manifest[] {
+export function deploy(
+  chart: Chart,
+  argocdVersion: ArgocdVersion,
+  plugins: Record<string, PluginProps>,
+  props: Partial<RepoServerWithSidecarsProps> = {},
+): Manifest[] {
   new RepoServerWithSidecars(chart, 'repo-server', {
     argocdVersion,
     install: Install.into(new Include(chart, 'upstream', { url: installFile(argocdVersion) })),
