@@ -80,8 +80,8 @@ const FAULTS: [string, Change, RegExp, Change][] = [
     { version: '2.6.0', application: { syncPolicy: { managedNamespaceMetadata: {} } } }],
   ['a build variable on 2.14', { version: '2.14.21', application: { env: { A: BuildVariable.PROJECT_NAME } } }, /3\.0/, { version: '3.0.0', application: { env: { A: BuildVariable.PROJECT_NAME } } }],
   ['a base outside the streamed paths',
-    { application: { streamOnly: ['.'] }, files: { 'web/kustomization.yaml': 'resources: [../base]', 'base/kustomization.yaml': '' } }, /base/,
-    { application: { streamOnly: ['../base'] }, files: { 'web/kustomization.yaml': 'resources: [../base]', 'base/kustomization.yaml': '' } }],
+    { application: { streamOnly: ['.'] }, files: { 'web/kustomization.yaml': 'resources: [../base]', 'base/kustomization.yaml': 'resources: []' } }, /base/,
+    { application: { streamOnly: ['../base'] }, files: { 'web/kustomization.yaml': 'resources: [../base]', 'base/kustomization.yaml': 'resources: []' } }],
 ];
 
 describe.each(Object.entries(INSTALLS))('with Install.%s', (_, install) => {
