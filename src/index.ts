@@ -40,3 +40,6 @@ export { ClusterGeneratorOptions, Generator, GitDirectoriesGeneratorOptions, Git
 export { Checker, CheckOptions } from './engine/checker';
 export * from './engine/check-validation';
 export * from './engine/report';
+
+export * from './render/options';
+export * from './testing/renderer';

@@ -2,9 +2,10 @@ import { Command } from 'commander';
 import { defineCheck } from './check';
 import { defineExplain } from './explain';
 import { TOOL } from './output';
+import { defineRender } from './render';
 
 /** Each command's file loads the code behind it only when it runs. */
-const COMMANDS = [defineCheck, defineExplain];
+const COMMANDS = [defineCheck, defineExplain, defineRender];
 
 export function createProgram(): Command {
   const program = new Command(TOOL.name)

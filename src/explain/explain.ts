@@ -9,7 +9,6 @@ import { isInSecret, redactor } from '../engine/secrets';
 import { Plugin } from '../model/plugin';
 import { Application, Setup } from '../model/setup';
 import { InputError } from '../readers/input-error';
-import { sidecarVariableNames } from '../render/local-command';
 
 export interface ExplainOptions {
   /** Only this Application or ApplicationSet: `name` or `namespace/name`. */
@@ -79,7 +78,7 @@ function explainPlugin(plugin: Plugin, install: string | null): ExplainedPlugin 
     discovery: hasHiddenRule(plugin) ? 'not known: plugin.yaml is in the image' : rule ?? null,
     parameters: plugin.staticParameters.map(({ name, collectionType, required }) => ({ name, type: collectionType, required })),
     dynamicParameters: plugin.dynamicParameters !== undefined,
-    sidecarVariables: sidecarVariableNames(plugin),
+    sidecarVariables: plugin.sidecar?.field.get('env').items().flatMap((entry) => entry.get('name').text ?? []) ?? [],
   };
 }
 

@@ -74,6 +74,12 @@ export class Synthesis {
     return this.wishes[wish].some((affinity) => this.instancesFor(affinity).includes(instance));
   }
 
+  /** The app's final manifests, without writing them. Throws where synth would. */
+  public checkedDocuments(): Snapshot['documents'] {
+    const snapshot = this.snapshot();
+    return this.checkThen(snapshot, () => snapshot.documents);
+  }
+
   private snapshot(): Snapshot {
     return takeSnapshot(this.app, this.instances);
   }

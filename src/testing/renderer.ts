@@ -1,0 +1,46 @@
+import { PluginApplication } from '../application/plugin-application';
+import { ArgoVersion } from '../argocd/version';
+import { openCheckout } from '../readers/checkouts';
+import { InputError } from '../readers/input-error';
+import { readSetups } from '../readers/setups';
+import { checkOptions } from '../render/check-options';
+import { onlyOne, targetsIn } from '../render/find-application';
+import { RenderOptions, RenderResult } from '../render/options';
+import { render, renderPaths } from '../render/render';
+import { runNow } from '../render/task';
+import { Synthesis } from '../synth/synthesis';
+
+/** The `render` command as a function, for tests. It runs the plugin's commands on this machine, in a throwaway copy of the repository. */
+export class Renderer {
+  /**
+   * Renders an Application that is declared in YAML or JSON files. Throws if the render fails, or cannot be tried.
+   *
+   * @param paths The files and folders that hold the plugin's set-up and the Application.
+   * @param application The Application's name, or `namespace/name`.
+   * @param options What the render needs beyond them. `repo` is required.
+   */
+  public static render(paths: string[], application: string, options: RenderOptions): RenderResult {
+    if (!Array.isArray(paths) || paths.length === 0 || [...paths, application].some((text) => typeof text !== 'string') || !options?.repo) {
+      throw new InputError('Renderer.render: give a list of files or folders, the name of an Application, and { repo }.');
+    }
+    checkOptions(options, (option) => `Renderer.render: ${option}`);
+    return runNow(renderPaths(paths, application, options));
+  }
+
+  /**
+   * Renders an Application of a cdk8s app, which need not be synthesized. Throws if synth would, or if the render fails or cannot be tried.
+   *
+   * @param application The Application. Its plugin must be installed by a `RepoServerWithSidecars` of the same app.
+   * @param options What the render needs beyond the app.
+   */
+  public static renderApplication(application: PluginApplication, options: RenderOptions = {}): RenderResult {
+    if (!(application instanceof PluginApplication)) throw new InputError('Renderer.renderApplication: application must be a PluginApplication.');
+    checkOptions(options, (option) => `Renderer.renderApplication: ${option}`);
+    const version = ArgoVersion.parse(options.argocdVersion ?? '');
+    const repo = options.repo === undefined ? undefined : openCheckout(options.repo);
+    const setups = readSetups(Synthesis.of(application).checkedDocuments(), { version, repo });
+    return runNow(render(onlyOne(targetsIn(setups).filter((target) => target.application.field.document.origin === application.node.path)), options));
+  }
+
+  private constructor() {}
+}
