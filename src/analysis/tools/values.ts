@@ -1,12 +1,13 @@
 import { Run } from './runs';
+import { PARAMS_CONFIG_MAP } from '../../argocd/bases';
 import { FileTree } from '../../argocd/file-tree';
 import { joinPaths, leavesTree } from '../../argocd/tree-paths';
-import { ENV_PREFIX, PARAMETER_PREFIX } from '../../argocd/variables';
+import { ENV_PREFIX, instanceName, PARAMETER_PREFIX } from '../../argocd/variables';
 import { memoize } from '../../model/memo';
-import { Setup, Source } from '../../model/setup';
+import { Application, Setup, Source } from '../../model/setup';
 import { Account, Part, Word } from '../../shell/account';
 import { invocationsIn } from '../../shell/flow';
-import { instanceNameOf, isTemplate, specOf } from '../source-spec';
+import { isTemplate, specOf } from '../source-spec';
 import { givenVariablesOf, inputsOf } from '../source-variables';
 
 /** A run, on behalf of one source. */
@@ -26,10 +27,21 @@ const bareNamesIn = memoize(({ uses }: Account): ReadonlySet<Part> => new Set(us
   .filter(({ place, origin }) => origin === 'environment' && /^\$\{ARGOCD_APP_NAME##?\*_\}/.test(place.at.text?.slice(place.offset) ?? ''))
   .flatMap((use) => use.parts)));
 
+/** Chart values seldom name Argo CD's namespace, but projects must be in it, and other namespaces must be listed. */
+const namespaceHintsOf = memoize(({ objects }: Setup) => ({
+  own: objects.ofKind('AppProject').map((project) => project.get('metadata', 'namespace').text).find(Boolean),
+  others: objects.find('ConfigMap', PARAMS_CONFIG_MAP)?.get('data', 'application.namespaces').text?.split(/\s*,\s*/) ?? [],
+}));
+
+function appNameOf({ name, namespace }: Application, setup: Setup): string {
+  const { own, others } = namespaceHintsOf(setup);
+  return instanceName(name, namespace, setup.namespace ?? own ?? (others.includes(namespace ?? '') ? 'argocd' : undefined));
+}
+
 /** Empty when it is not set, and undefined when the input does not settle it. */
 function variableFor(name: string, { run, source, setup }: Render): string | undefined {
   const { application } = source;
-  if (name === 'ARGOCD_APP_NAME') return application.templated ? undefined : instanceNameOf(application, setup);
+  if (name === 'ARGOCD_APP_NAME') return application.templated ? undefined : appNameOf(application, setup);
   if (name === 'ARGOCD_APP_NAMESPACE') return application.spec.get('destination', 'namespace').text ?? '';
   if (name === 'ARGOCD_APP_SOURCE_REPO_URL') return source.field.get('repoURL').text;
   if (!(name.startsWith(ENV_PREFIX) || name.startsWith(PARAMETER_PREFIX)) || !inputsOf(source, setup).complete) return undefined;

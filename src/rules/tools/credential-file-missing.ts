@@ -3,6 +3,7 @@ import { containersOf } from '../../analysis/containers';
 import { scriptsOf } from '../../analysis/scripts';
 import { followsUnknownWork, Run, settingOf } from '../../analysis/tools/runs';
 import { AVP } from '../../analysis/tools/vault';
+import { Container } from '../../model/container';
 import { Word } from '../../shell/account';
 import { Rule } from '../rule';
 
@@ -22,7 +23,7 @@ export const credentialFileMissing: Rule = {
 
   ...inRuns((run) => FILE_VARIABLES.has(run.tool), (run, setup) => filesOf(run).flatMap(([name, { value: path, place }]): Problem[] => {
     const { sidecar } = run.plugin;
-    if (!path?.startsWith('/') || sidecar?.file(path).exists !== 'no' || mayBeWritten(path, run)) return [];
+    if (!path?.startsWith('/') || !sidecar || !lacks(sidecar, path) || mayBeWritten(path, run)) return [];
     const mount = containersOf(setup).find(({ role }) => role === 'repo-server')?.mountOf(path);
     const elsewhere = mount && !mount.field.document.assumed && !sidecar.mountOf(path) ? mount : undefined;
     const hasOtherKey = name === 'SOPS_AGE_KEY_FILE' && ['SOPS_AGE_KEY', 'SOPS_AGE_KEY_CMD'].some((other) => settingOf(run, other).set === 'yes');
@@ -44,6 +45,13 @@ function filesOf(run: Run): [name: string, path: Word][] {
     const { word } = settingOf(run, name);
     return word ? [[name, word]] : [];
   })];
+}
+
+/** We do not list all of a stock image's /etc and /app/config, but none has keys there beside its public certificates. */
+function lacks(sidecar: Container, path: string): boolean {
+  const { exists, mount } = sidecar.file(path);
+  const isUserPath = /^\/(etc\/(?!ssl\/|pki\/)|app\/config\/)/.test(path);
+  return exists === 'no' || (exists === 'unknown' && !mount && isUserPath && sidecar.whole && sidecar.imageFacts?.stock === true && sidecar.isWritable(path) !== 'yes');
 }
 
 function mayBeWritten(path: string, run: Run): boolean {

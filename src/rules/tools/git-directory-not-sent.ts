@@ -22,7 +22,9 @@ export const gitDirectoryNotSent: Rule = {
   fix: `Send \`.git\`, ${USE_VARIABLES}.`,
 
   ...inRuns(readsCheckout, (run, setup) => {
-    const severity = levelOf(run, run.invocation.failure.kind !== 'handled');
+    const { failure } = run.invocation;
+    const hasFallback = failure.kind === 'handled' || (failure.kind === 'lost' && failure.cause === 'ignored');
+    const severity = levelOf(run, !hasFallback);
     const start = `${titleOf(run)} fails with "not a git repository", because`;
     const exclusion = settingsOf(setup).exclusions.find(({ pattern }) => ESSENTIAL.some((path) => goMatcher(pattern)?.(path)));
     if (exclusion) {

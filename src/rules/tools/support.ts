@@ -30,7 +30,8 @@ export function levelOf({ invocation }: Run, certain: boolean = true): Level {
 
 export function faultAt(run: Run, problem: Problem): Fault {
   const owners = [run.plugin.field, ...(run.plugin.sidecar ? [run.plugin.sidecar.field] : [])];
-  return { ...(problem.at ? { at: problem.at } : run.invocation.place), ...problem, related: [...owners, ...problem.related ?? []] };
+  const place = problem.at ? { at: problem.at } : run.invocation.place;
+  return { ...problem, ...place, related: [...owners, ...problem.related ?? []] };
 }
 
 /** Judges each selected command. A script that runs a tool twice gets each problem once, at its worst. */
