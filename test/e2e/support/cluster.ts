@@ -5,7 +5,7 @@ import { tempDir, writeFiles } from './files';
 import { Manifest, parseManifests } from './manifests';
 import { freePorts, isListening, requireLoopbackOnly } from './network';
 import { Pod } from './pod/pod';
-import { Background } from './processes';
+import { Background, eventually } from './processes';
 import { ArgocdVersion, program } from './programs';
 import { crdFiles } from './upstream';
 
@@ -18,6 +18,9 @@ export interface ClusterOptions {
 }
 
 const TIMEOUT_SECONDS = 120;
+
+// Kubernetes dislikes the name that Argo CD gave its finalizer.
+const FINALIZER_WARNING = 'Warning: metadata.finalizers: "resources-finalizer.argocd.argoproj.io": prefer a domain-qualified';
 
 // The least that the application controller needs to start and to accept an Application.
 const CONTROLLER_SETTINGS = parseManifests(`
@@ -49,7 +52,8 @@ export class Cluster {
     try {
       await cluster.boot();
       await cluster.kubectl(['create', ...crdFiles(argocdVersion).map((file) => `--filename=${file}`)]);
-      await cluster.kubectl(['wait', 'crd', '--all', '--for=condition=Established']);
+      // kubectl wait fails on a CRD that has no conditions yet.
+      await eventually(() => cluster.kubectl(['wait', 'crd', '--all', '--for=condition=Established']), TIMEOUT_SECONDS);
       await cluster.createNamespaces('argocd');
       return cluster;
     } catch (error) {
@@ -65,15 +69,14 @@ export class Cluster {
 
   /** Runs kubectl as the administrator, in namespace `argocd`, and returns its stdout. */
   public async kubectl(args: readonly string[], input?: string): Promise<string> {
-    const child = new Background('kubectl', [program('kubectl', '1.34.3'), ...args], this.env, input);
-    await child.until(() => child.exit !== undefined, TIMEOUT_SECONDS).finally(() => child.stop());
-    if (child.exit !== 0) throw new Error(`kubectl ${args[0]} failed with ${child.exit}:\n${child.stderr.trim()}`);
-    return child.stdout;
+    return (await this.runKubectl(args, input)).stdout;
   }
 
   /** Rejects on an invalid or unknown field and on any warning, such as one from `restricted` Pod Security. */
   public async dryRun(docs: readonly Manifest[]): Promise<void> {
-    await this.serverSideApply(docs, ['--dry-run=server', '--warnings-as-errors']);
+    const { stderr } = await this.serverSideApply(docs, ['--dry-run=server']);
+    const warnings = stderr.split('\n').filter((line) => line && !line.startsWith(FINALIZER_WARNING));
+    if (warnings.length) throw new Error(warnings.join('\n'));
   }
 
   public async apply(docs: readonly Manifest[]): Promise<void> {
@@ -117,6 +120,18 @@ export class Cluster {
     return controller;
   }
 
+  /** Starts the ApplicationSet controller, whose git generators read through the pod. */
+  public async startApplicationSetController(pod: Pod): Promise<Background> {
+    await this.apply(CONTROLLER_SETTINGS);
+    const [probePort, webhookPort] = await freePorts(2);
+    const controller = this.serve('applicationset controller', [
+      program('argocd', pod.argocdVersion), '--namespace=argocd', '--metrics-addr=0', `--probe-addr=127.0.0.1:${probePort}`,
+      `--webhook-addr=127.0.0.1:${webhookPort}`, `--argocd-repo-server=127.0.0.1:${pod.ports.repoServer}`, '--repo-server-plaintext',
+    ], { ARGOCD_BINARY_NAME: 'argocd-applicationset-controller', ARGOCD_FAKE_IN_CLUSTER: 'true', TMPDIR: this.dir });
+    await controller.until(() => isListening(probePort), TIMEOUT_SECONDS);
+    return controller;
+  }
+
   /** Makes the controller render an Application again, past its caches. It does not wait for the result. */
   public async refresh(application: string): Promise<void> {
     await this.kubectl(['annotate', 'application', application, '--overwrite', 'argocd.argoproj.io/refresh=hard']);
@@ -127,9 +142,16 @@ export class Cluster {
     fs.rmSync(this.dir, { recursive: true, force: true });
   }
 
-  private async serverSideApply(docs: readonly Manifest[], flags: string[]): Promise<void> {
+  private async runKubectl(args: readonly string[], input?: string): Promise<Background> {
+    const child = new Background('kubectl', [program('kubectl', '1.34.3'), ...args], this.env, input);
+    await child.until(() => child.exit !== undefined, TIMEOUT_SECONDS).finally(() => child.stop());
+    if (child.exit !== 0) throw new Error(`kubectl ${args[0]} failed with ${child.exit}:\n${child.stderr.trim()}`);
+    return child;
+  }
+
+  private async serverSideApply(docs: readonly Manifest[], flags: string[]): Promise<Background> {
     await this.createNamespaces(...docs.flatMap((doc) => doc.metadata.namespace ?? []));
-    await this.kubectl(['apply', '--server-side', '--force-conflicts', '--validate=strict', ...flags, '--filename=-'], asStream(docs));
+    return this.runKubectl(['apply', '--server-side', '--force-conflicts', '--validate=strict', ...flags, '--filename=-'], asStream(docs));
   }
 
   private serve(label: string, argv: string[], env: Record<string, string> = {}): Background {

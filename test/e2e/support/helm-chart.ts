@@ -44,9 +44,21 @@ export function standInChart(version: ChartVersion): ChartSource {
       const [deployment, params] = ['Deployment', 'ConfigMap'].map((kind) => findManifest(added, kind, 'additions'));
       addToRepoServer(findManifest(docs, 'Deployment', 'argocd-repo-server'), deployment);
       Object.assign(findManifest(docs, 'ConfigMap', 'argocd-cmd-params-cm').data, params.data);
-      return [...docs, ...added.filter((doc) => doc !== deployment && doc !== params)];
+      const role = added.find((doc) => doc.kind === 'Role' && doc.metadata.name === 'additions');
+      const account = deployment.spec.template.spec.serviceAccountName;
+      return [...withAccount(docs, account, role), ...added.filter((doc) => doc.metadata.name !== 'additions')];
     },
   };
+}
+
+/** With no `role`, the chart was told to create no account, and so it binds none. */
+function withAccount(docs: Manifest[], name: string, role: Manifest | undefined): Manifest[] {
+  const own = ['ServiceAccount', 'Role', 'RoleBinding'].map((kind) => findManifest(docs, kind, 'argocd-repo-server'));
+  if (!role) return docs.filter((doc) => !own.includes(doc));
+  const [account, ownRole, binding] = own;
+  account.metadata.name = binding.subjects[0].name = name;
+  ownRole.rules = role.rules;
+  return docs;
 }
 
 /** The order of every list is the real chart's. */
@@ -56,10 +68,12 @@ function addToRepoServer(deployment: Manifest, additions: Manifest): void {
   const [main, copyutil]: ContainerSpec[] = [spec.containers[0], spec.initContainers[0]];
   const [addedToMain, ...sidecars]: ContainerSpec[] = containers;
 
+  if (additions.metadata.annotations) deployment.metadata.annotations = additions.metadata.annotations;
   Object.assign(metadata.annotations, addedMetadata.annotations);
   Object.assign(metadata.labels, addedMetadata.labels);
   Object.assign(spec, settings);
   main.image = copyutil.image = addedToMain.image;
+  main.securityContext = copyutil.securityContext = addedToMain.securityContext;
   main.args!.push(...addedToMain.args ?? []);
   main.env!.unshift(...addedToMain.env ?? []);
   main.volumeMounts!.unshift(...addedToMain.volumeMounts ?? []);

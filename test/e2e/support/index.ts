@@ -4,7 +4,7 @@ export { applyComponent, applyHelmValues } from './install-forms';
 export { findManifest, loadManifests, type Manifest, parseManifests, parseYaml } from './manifests';
 export type { AppDetails, Rendered, RenderOptions } from './pod/client';
 export type { Programs, StandInImage } from './pod/images';
-export { type Pod, type PodOptions, startPod, withPod } from './pod/pod';
+export { type Pod, POD_REPO_URL, type PodOptions, startPod, withPod } from './pod/pod';
 export { IS_ROOT } from './pod/sandbox';
 export { STAND_IN_TOKEN } from './pod/volumes';
 export { eventually, run } from './processes';

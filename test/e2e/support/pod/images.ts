@@ -9,6 +9,8 @@ export interface StandInImage {
   readonly programs?: Programs;
   /** By absolute path. */
   readonly files?: Files;
+  /** Those of `files` that belong to `user` instead of root. */
+  readonly owned?: readonly string[];
   /** Files and folders of the host to lend read-only, by their absolute path in the container. */
   readonly hostPaths?: Readonly<Record<string, string>>;
   /** Programs of the host that the image lacks. `python` also hides `python3.11`. */

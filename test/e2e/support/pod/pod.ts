@@ -19,8 +19,10 @@ import { Workload } from './workload';
 export interface PodOptions extends ImageOptions {
   /** A whole repo-server Deployment, with the ConfigMaps and Secrets that it names. Other objects are ignored. */
   readonly docs: readonly Manifest[];
-  /** The content of the repository: a file tree, or a folder. */
-  readonly repo: Files | string;
+  /** The content of the repository: a file tree, a folder, or another pod's `repo`. */
+  readonly repo: Files | string | Repository;
+  /** Another pod's `ports.redis`, to share its cache. @default - the pod starts a redis */
+  readonly redisPort?: number;
   /** Wait until every exec startup and readiness probe passes. @default true */
   readonly waitForProbes?: boolean;
   /** In seconds, for each step of the start and for each request. @default 60 */
@@ -29,12 +31,15 @@ export interface PodOptions extends ImageOptions {
 
 const REPO_MOUNT = '/srv/repo.git';
 
+/** `pod.repoUrl`, for Applications that are made before the pod. */
+export const POD_REPO_URL = `file://${REPO_MOUNT}`;
+
 /** A repo-server pod whose containers run the real Argo CD under bubblewrap. */
 export class Pod {
   public static async start(options: PodOptions): Promise<Pod> {
     requireLoopbackOnly('A pod runs whatever its manifests say');
     const [repoServer, metrics, redis] = await freePorts(3);
-    const pod = new Pod(options, { repoServer, metrics, redis });
+    const pod = new Pod(options, { repoServer, metrics, redis: options.redisPort ?? redis });
     try {
       await pod.boot();
       return pod;
@@ -48,7 +53,7 @@ export class Pod {
   /** The repository that every git source is rendered from. */
   public readonly repo: Repository;
   /** That repository's URL, as the repo-server reaches it. */
-  public readonly repoUrl = `file://${REPO_MOUNT}`;
+  public readonly repoUrl = POD_REPO_URL;
 
   private readonly workload: Workload;
   private readonly dir: string;
@@ -64,7 +69,7 @@ export class Pod {
     this.timeout = options.timeout ?? 60;
     this.workload = new Workload(options.docs);
     this.dir = tempDir();
-    this.repo = new Repository(path.join(this.dir, 'repo.git'), options.repo);
+    this.repo = options.repo instanceof Repository ? options.repo : new Repository(path.join(this.dir, 'repo.git'), options.repo);
     this.volumes = new Volumes(this.workload, path.join(this.dir, 'volumes'));
     this.client = new RepoServerClient({
       port: ports.repoServer,
@@ -123,10 +128,8 @@ export class Pod {
 
   private async boot(): Promise<void> {
     const { spec, repoServer } = this.workload;
-    const redis = new Background('redis', [program('redis-server'), '--bind', '127.0.0.1', '--port', String(this.ports.redis), '--save', ''], {});
-    this.servers.push(redis);
+    if (!this.options.redisPort) await this.startRedis();
     await this.runInitContainers();
-    await redis.until(() => isListening(this.ports.redis), this.timeout);
 
     const main = this.create(adaptRepoServer(repoServer, this.ports), [{ from: this.repo.dir, to: REPO_MOUNT, readOnly: true }]);
     // git refuses a repository that belongs to another user.
@@ -141,6 +144,12 @@ export class Pod {
     // A plugin server opens its socket before it prepares its work folder, and can still die of that.
     await sleep(100);
     this.assertRunning();
+  }
+
+  private async startRedis(): Promise<void> {
+    const redis = new Background('redis', [program('redis-server'), '--bind', '127.0.0.1', '--port', String(this.ports.redis), '--save', ''], {});
+    this.servers.push(redis);
+    await redis.until(() => isListening(this.ports.redis), this.timeout);
   }
 
   private async runInitContainers(): Promise<void> {

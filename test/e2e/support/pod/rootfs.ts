@@ -44,6 +44,7 @@ export function buildRootfs(root: string, image: Image, volumeMounts: readonly M
     if (targets.some((file) => isWithin(file, link))) fs.mkdirSync(path.join(root, target), { recursive: true });
   }
   writeFiles(root, files);
+  if (IS_ROOT) for (const file of image.owned ?? []) fs.chownSync(path.join(root, file), image.user ?? 0, 0);
   for (const { from, to } of mounts) makeMountPoint(path.join(root, to), fs.statSync(from).isDirectory());
 
   const lacks = (name: string) => !!image.without?.some((hidden) => hidden === name || hidden === name.replace(/[\d.]+$/, ''));

@@ -7,6 +7,10 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: additions
+  annotations:
+    {{- range $key, $value := $own.deploymentAnnotations }}
+    {{ $key }}: {{ $value | quote }}
+    {{- end }}
 spec:
   template:
     metadata:
@@ -28,6 +32,8 @@ spec:
       containers:
       - name: repo-server
         image: {{ $own.image.repository | default .Values.global.image.repository }}:{{ $own.image.tag | default (include "argo-cd.defaultTag" .) }}
+        securityContext:
+          {{- toYaml $own.containerSecurityContext | nindent 10 }}
         args:
         {{- with $own.extraArgs }}
         {{- toYaml . | nindent 8 }}
