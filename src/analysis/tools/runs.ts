@@ -4,6 +4,7 @@ import { memoize } from '../../model/memo';
 import { Plugin } from '../../model/plugin';
 import { Account, Invocation, Word } from '../../shell/account';
 import { literalWord } from '../../shell/word';
+import { perKey } from '../per-source';
 import { containerScript, scriptOf } from '../scripts';
 
 /** One program that a plugin's init or generate runs. */
@@ -90,7 +91,7 @@ export const followsUnknownWork = memoize((run: Run): boolean => run.invocation.
   || runsBefore(run).some(({ tool, command, invocation }) =>
     invocation.afterUnknownCode || !(PREDICTABLE.has(tool) || (tool === 'git' && /^(log|rev-parse|describe|config|show)$/.test(command)))));
 
-export function settingOf({ plugin: { sidecar }, invocation, account }: Run, name: string): Setting {
+export const settingOf = perKey(({ plugin: { sidecar }, invocation, account }: Run, name): Setting => {
   if (invocation.environment.has(name)) {
     const word = invocation.environment.get(name);
     return word ? { set: 'yes', value: word.value, word, field: word.place.at } : { set: 'no' };
@@ -104,4 +105,4 @@ export function settingOf({ plugin: { sidecar }, invocation, account }: Run, nam
     return { set: 'unknown' };
   }
   return variable.value === undefined ? variable : { ...variable, word: literalWord({ at: variable.field ?? sidecar.field }, variable.value) };
-}
+});

@@ -74,17 +74,22 @@ function badSettingFor(run: Run, setup: Setup, source?: Source): BadSetting | un
     const { set, value } = read(name);
     const choices = CHOICES.get(name);
     if (set === 'no') return { name, source };
-    if (value !== undefined && choices && !choices.includes(value.trim())) return { name, choices, source };
+    if (value !== undefined && /^[\w-]*$/.test(value) && choices && !choices.includes(value)) return { name, choices, source };
   }
   return undefined;
 }
 
+/** The sources that have settings of their own, and one that stands for the rest. Undefined stands in when there is no source. */
+export function distinctSourcesOf({ plugin }: Run, setup: Setup): (Source | undefined)[] {
+  const sources = sourcesOf(plugin, setup);
+  const hasSettings = (source: Source): boolean => inputsOf(source, setup).env.some(({ name }) => /^(AVP|VAULT)_/.test(name));
+  const plain = sources.find((source) => !hasSettings(source) && inputsOf(source, setup).complete);
+  return sources.length > 0 ? sources.filter((source) => source === plain || hasSettings(source)) : [undefined];
+}
+
 /** The first setting that keeps argocd-vault-plugin from starting, for any of the plugin's sources. */
 export function badSettingOf(run: Run, setup: Setup): BadSetting | undefined {
-  const sources = sourcesOf(run.plugin, setup);
-  const plain = sources.find((source) => inputsOf(source, setup).env.length === 0);
-  const distinct = sources.filter((source) => source === plain || inputsOf(source, setup).env.length > 0);
-  for (const source of sources.length > 0 ? distinct : [undefined]) {
+  for (const source of distinctSourcesOf(run, setup)) {
     const bad = badSettingFor(run, setup, source);
     if (bad) return bad;
   }

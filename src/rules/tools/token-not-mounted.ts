@@ -1,7 +1,7 @@
-import { inRuns, levelOf, rendersOf, sidecarOf, titleOf } from './support';
+import { inRuns, levelOf, sidecarOf, titleOf } from './support';
 import { Run } from '../../analysis/tools/runs';
 import { hasToken, TOKEN_FILE } from '../../analysis/tools/service-account';
-import { isVault, settingsSecretOf, vaultSetting } from '../../analysis/tools/vault';
+import { distinctSourcesOf, isVault, settingsSecretOf, vaultSetting } from '../../analysis/tools/vault';
 import { TOKEN_DIR } from '../../argocd/paths';
 import { InstallForm, Setup, Source } from '../../model/setup';
 import { sketch } from '../../shell/word';
@@ -38,7 +38,7 @@ export const tokenNotMounted: Rule = {
 function purposeOf(run: Run, setup: Setup): string | undefined {
   if (isVault(run)) {
     if (settingsSecretOf(run)) return 'reads its settings from the Kubernetes API';
-    return [undefined, ...rendersOf(run, setup).map(({ source }) => source)].map((source) => vaultPurposeOf(run, setup, source)).find(Boolean);
+    return [undefined, ...distinctSourcesOf(run, setup)].map((source) => vaultPurposeOf(run, setup, source)).find(Boolean);
   }
   return run.tool === 'cat' && run.invocation.args.some((word) => sketch(word) === TOKEN_FILE) ? `reads ${TOKEN_FILE}` : undefined;
 }

@@ -46,7 +46,7 @@ describeRule('helm-namespace-not-passed', { run: BARE, repo: template('namespace
   ['extra arguments do not hold it', { run: `${BARE} $ARGOCD_ENV_ARGS`, appEnv: { ARGS: '--wait' } }, 'error'],
   ['the chart is not shown', { repo: undefined }, 'warning'],
   ['the chart does not use it', { repo: template('{{/* .Release.Namespace */}}') }],
-  ['by flag', { run: `helm --namespace=$ARGOCD_APP_NAMESPACE template x .` }],
+  ['by flag', { run: 'helm --namespace=$ARGOCD_APP_NAMESPACE template x .' }],
   ['by variable', { run: `HELM_NAMESPACE=$ARGOCD_APP_NAMESPACE ${BARE}` }],
   ['by extra arguments', { run: `${BARE} $ARGOCD_ENV_ARGS`, appEnv: { ARGS: '-n web' } }],
   ['by an unknown array', { run: `mapfile -t a <args; ${BARE} "\${a[@]}"` }],

@@ -12,6 +12,7 @@ describeRule('vault-setting-missing', { run }, [
   ['an unknown backend', { env: { AVP_TYPE: 'aws' } }, 'error', '"aws"'],
   ['no address', { env: without('VAULT_ADDR') }, 'warning', '127.0.0.1'],
   ['complete', { env }],
+  ['a value that Terraform fills in', { env: { AVP_TYPE: '${backend}' } }],
   ['the role comes from the Application', { env: without('AVP_K8S_ROLE'), appEnv: { AVP_K8S_ROLE: 'web' } }],
   ['from a Secret that is not shown', { sidecar: envFrom }],
 ]);

@@ -27,7 +27,7 @@ export interface Scene {
 
 const entries = (env: Scene['env'] = {}) => Object.entries(env).map(([name, value]) => (typeof value === 'string' ? { name, value } : { name, valueFrom: value }));
 
-export function findingsFor(scene: Scene) {
+export function objectsFor(scene: Scene) {
   const plugin = { name: 'demo', generate: bash(scene.run), init: scene.init && bash(scene.init), env: entries(scene.env), ...scene.plugin };
   const objects = install([plugin], { env: entries(scene.serverEnv) });
   const { spec } = objects[0].spec.template;
@@ -41,7 +41,12 @@ export function findingsFor(scene: Scene) {
   Object.assign(spec, scene.pod);
   Object.assign(spec.containers[1], scene.sidecar);
   const app = application({ plugin: { name: 'demo', env: entries(scene.appEnv) }, ...scene.source }, {}, scene.metadata);
-  const { findings } = checkYaml([...objects, app, ...scene.objects ?? []], { repo: scene.repo, version: scene.version ?? '3.4.3' });
+  return { docs: [...objects, ...scene.objects ?? []], app };
+}
+
+export function findingsFor(scene: Scene) {
+  const { docs, app } = objectsFor(scene);
+  const { findings } = checkYaml([...docs, app], { repo: scene.repo, version: scene.version ?? '3.4.3' });
   return findings.filter(({ rule }) => TOOL_RULES.some(({ id }) => id === rule));
 }
 
