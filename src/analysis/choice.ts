@@ -1,5 +1,5 @@
 import { askPlugin, Verdict } from './discovery';
-import { allSources, perSource } from './per-source';
+import { allSources, perKey, perSource } from './per-source';
 import { pluginsOf } from './plugins';
 import { settingsOf } from './repo-server-settings';
 import { isTemplate, SourceSpec, specOf } from './source-spec';
@@ -57,8 +57,10 @@ export const candidatesOf = memoize((setup: Setup): readonly Plugin[] => {
 });
 
 export function candidateNamed(name: string, setup: Setup): Plugin | undefined {
-  return candidatesOf(setup).find((plugin) => plugin.effectiveName === name);
+  return candidatesByName(setup, name);
 }
+
+const candidatesByName = perKey((setup: Setup, name) => candidatesOf(setup).find((plugin) => plugin.effectiveName === name));
 
 export function chooseByAsking(ask: Ask, source: Source, setup: Setup): Choice {
   const choice = chooseByBlocks(ask, source, setup);

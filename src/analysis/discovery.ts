@@ -28,13 +28,14 @@ const NO_FILES: Verdict = { result: 'undecided', reason: 'its discovery rule nee
 const ARGO_VARIABLE = /^(ARGOCD_APP_|ARGOCD_ENV_|PARAM_|KUBE_)/;
 
 /** Verdicts that no variable played a part in, which therefore hold for every source in the directory. */
-const sharedVerdicts = memoize((_setup: Setup) => memoize((_plugin: Plugin) => perKey((_tree: object): { verdict?: Verdict } => ({}))));
+const sharedVerdicts = perKey((_setup: Setup, _plugin: Plugin) => perKey((_tree: object): { verdict?: Verdict } => ({})));
 
 /** Settles a plugin's discovery for a source without running anything. */
 export function askPlugin(plugin: Plugin, source: Source, setup: Setup, phase: Phase): Verdict {
   if (hasHiddenRule(plugin)) return BAKED;
+  if (!plugin.discovery) return NO_RULE;
   const { files } = specOf(source, setup);
-  const shared = sharedVerdicts(setup)(plugin)(files?.tree ?? NO_FILES, files?.directory ?? '');
+  const shared = sharedVerdicts(setup, plugin)(files?.tree ?? NO_FILES, files?.directory ?? '');
   if (shared.verdict) return shared.verdict;
 
   let readVariable = false;

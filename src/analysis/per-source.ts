@@ -5,16 +5,21 @@ export const allSources = memoize((setup: Setup): readonly Source[] => setup.app
 
 /** Computes once per source and set-up. One Application can belong to several set-ups. */
 export function perSource<V>(compute: (source: Source, setup: Setup) => V): (source: Source, setup: Setup) => V {
-  const inSetup = memoize((setup: Setup) => memoize((source: Source) => compute(source, setup)));
-  return (source, setup) => inSetup(setup)(source);
+  const known = perKey((setup: Setup, source: Source) => compute(source, setup));
+  return (source, setup) => known(setup, source);
 }
 
-/** Computes once per object and text, such as a checkout and a directory that many Applications share. */
-export function perKey<K extends object, V>(compute: (owner: K, key: string) => V): (owner: K, key: string) => V {
-  const knownOf = memoize((_owner: K) => new Map<string, V>());
+/** Computes once per object and key, such as a checkout and a directory that many Applications share. */
+export function perKey<O extends object, V, K = string>(compute: (owner: O, key: K) => V): (owner: O, key: K) => V {
+  const byOwner = new WeakMap<O, Map<K, V>>();
+  // Every rule calls this for every source, so a hit takes just two look-ups.
   return (owner, key) => {
-    const known = knownOf(owner);
-    if (!known.has(key)) known.set(key, compute(owner, key));
-    return known.get(key) as V;
+    let known = byOwner.get(owner);
+    if (!known) byOwner.set(owner, known = new Map());
+    const hit = known.get(key);
+    if (hit !== undefined || known.has(key)) return hit as V;
+    const value = compute(owner, key);
+    known.set(key, value);
+    return value;
   };
 }

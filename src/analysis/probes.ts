@@ -27,7 +27,7 @@ export function matchesOrdinary(plugin: Plugin, tool: BuiltInTool, setup: Setup)
   return ordinaryMatches(setup)(plugin, tool);
 }
 
-const ordinaryMatches = memoize((setup: Setup) => perKey((plugin: Plugin, tool) => matchesFiles(plugin, ORDINARY_APPS[tool as BuiltInTool], setup)));
+const ordinaryMatches = memoize((setup: Setup) => perKey((plugin: Plugin, tool: BuiltInTool) => matchesFiles(plugin, ORDINARY_APPS[tool], setup)));
 
 function treeOf(files: readonly string[]): FileTree {
   const list = (path: string): string[] => {

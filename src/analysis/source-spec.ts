@@ -44,11 +44,10 @@ export function instanceNameOf(application: Application, setup: Setup): string {
 }
 
 /** The plugin that the Application's annotation says this source is meant for. */
-export function intendedPluginOf(source: Source): { name: string; field: Field } | undefined {
+export function intendedPluginOf(source: Source): string | undefined {
   const { metadata, sources } = source.application;
-  const field = metadata.get('annotations', INTENDED_PLUGIN_ANNOTATION);
-  const name = field.text?.split(',')[sources.indexOf(source)]?.trim().replace(/(%[0-9A-F]{2})+/gi, percentDecoded);
-  return name && !isTemplate(name, source.application) ? { name, field } : undefined;
+  const name = metadata.get('annotations', INTENDED_PLUGIN_ANNOTATION).text?.split(',')[sources.indexOf(source)]?.trim().replace(/(%[0-9A-F]{2})+/gi, percentDecoded);
+  return name && !isTemplate(name, source.application) ? name : undefined;
 }
 
 function percentDecoded(escapes: string): string {

@@ -44,6 +44,7 @@ export const givenVariablesOf = perSource((source, setup): readonly GivenVariabl
 /** What the input says about a render. The revision and the cluster's facts are not in it. */
 export function buildOf(source: Source, setup: Setup): Build {
   const { application, field } = source;
+  const { plugin, overrides } = specOf(source, setup);
   const { env, parameters } = inputsOf(source, setup);
   return {
     appName: instanceNameOf(application, setup),
@@ -52,7 +53,11 @@ export function buildOf(source: Source, setup: Setup): Build {
     repoUrl: field.get('repoURL').text,
     path: field.get('path').text ?? '',
     targetRevision: field.get('targetRevision').text ?? '',
-    plugin: specOf(source, setup).plugin && { env, parameters: parameters.map(({ field: _place, ...parameter }) => parameter) },
+    plugin: plugin && {
+      env,
+      parameters: parameters.map(({ name, string, array, map }) => ({ name, string, array, map })),
+      parametersFromFile: overrides.includes(plugin.get('parameters').document.origin) && plugin.get('parameters').exists,
+    },
   };
 }
 

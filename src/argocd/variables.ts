@@ -32,7 +32,12 @@ export interface Build {
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];
   /** Undefined when the source has no plugin block. */
-  readonly plugin?: { readonly env: readonly EnvEntry[]; readonly parameters: readonly ParameterValue[] };
+  readonly plugin?: {
+    readonly env: readonly EnvEntry[];
+    readonly parameters: readonly ParameterValue[];
+    /** An empty list stays one when it comes from an `.argocd-source.yaml`. From the Application it arrives as `null`. */
+    readonly parametersFromFile?: boolean;
+  };
 }
 
 /**
@@ -80,9 +85,10 @@ export function buildEnvironment(build: Build, version: ArgoVersion | undefined,
     .map((variable) => [variable.name, variable.valueIn(build)]));
   const all = [...own];
   if (build.plugin && phase !== 'detect') {
-    const { env, parameters } = build.plugin;
+    const { env, parameters, parametersFromFile } = build.plugin;
     for (const entry of env) all.push([ENV_PREFIX + entry.name, substitute(entry.value, own)]);
-    if (has('parameters')) all.push([PARAMETERS_VARIABLE, parametersJson(parameters)], ...parameters.flatMap(parameterVariables));
+    const json = goJson(parameters.length > 0 || parametersFromFile ? parameters : null);
+    if (has('parameters')) all.push([PARAMETERS_VARIABLE, json], ...parameters.flatMap(parameterVariables));
   }
   return new Map(has('emptyVariablesPassed') ? all : all.filter(([, value]) => value !== ''));
 }
@@ -94,8 +100,10 @@ export function instanceName(name: string, namespace: string | undefined, argocd
 
 /** `PARAM_<NAME>`, or with a map key or array index `PARAM_<NAME>_<KEY>`. */
 export function parameterVariable(name: string, key?: string | number): string {
+  const whole = key === undefined ? name : `${name}_${key}`;
+  if (/^[ -~]*$/.test(whole)) return PARAMETER_PREFIX + whole.toUpperCase().replace(/\W/g, '_');
   // Character by character, because Go never turns one into several, as JavaScript does with ß.
-  const escaped = [...(key === undefined ? name : `${name}_${key}`)].map((character) => character.toUpperCase());
+  const escaped = [...whole].map((character) => character.toUpperCase());
   return PARAMETER_PREFIX + escaped.map((upper) => (/^[A-Z0-9_]$/.test(upper) ? upper : '_')).join('');
 }
 
@@ -142,7 +150,7 @@ export function substitute(value: string, variables: Environment): string | unde
 }
 
 /** As Go writes JSON: keys sorted, HTML characters escaped. */
-function parametersJson(parameters: readonly ParameterValue[]): string {
+function goJson(parameters: readonly ParameterValue[] | null): string {
   const sorted = (record: object): [string, unknown][] => Object.entries(record)
     .filter(([, value]) => value !== undefined)
     .sort(([left], [right]) => Buffer.compare(Buffer.from(left), Buffer.from(right)));
@@ -151,6 +159,6 @@ function parametersJson(parameters: readonly ParameterValue[]): string {
     if (typeof value !== 'object' || value === null) return JSON.stringify(value);
     return `{${sorted(value).map(([key, member]) => `${write(key)}:${write(member)}`).join(',')}}`;
   };
-  return write(parameters.length > 0 ? parameters : null)
+  return write(parameters)
     .replace(/[<>&\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

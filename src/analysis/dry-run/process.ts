@@ -6,10 +6,10 @@ export class Undecided extends Error {}
 /** What a stand-in for a program can do. It returns the exit status. */
 export interface Process {
   readonly stdin: string;
+  readonly tree: FileTree;
   print(text: string): void;
   /** Reports an error on stderr. */
   complain(): void;
-  readonly tree: FileTree;
   /** The path in `tree` of an operand. */
   resolve(operand: string): string;
   /** Runs another program with the same output and no input. */

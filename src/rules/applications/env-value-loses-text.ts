@@ -16,14 +16,14 @@ export const envValueLosesText: Rule = {
     const { env } = inputsOf(source, setup);
     for (const { name, value, field } of env) {
       if (!value.includes('$') || chooseRenderer(source, setup).outcome === 'legacy-plugin') continue;
-      const text = source.application.templated ? value.replace(/\{\{.*?\}\}/gs, (action) => '_'.repeat(action.length)) : value;
-      const lost = referencesIn(text).filter((reference) => isLost(reference, value, source, setup));
+      // What a template's action turns into is not known, so it is blanked out.
+      const text = source.application.templated ? value.replace(/\$?\{\{[^{}]*\}\}/g, (action) => ' '.repeat(action.length)) : value;
+      const lost = referencesIn(text).filter((reference) => isLost(reference, source, setup));
       if (lost.length === 0) continue;
       const [first] = lost;
-      const isOurs = /^(ARGOCD|KUBE|PARAM)_/.test(first.name) || env.some((entry) => entry.name === first.name);
       // Terraform, Flux or a parent's plugin may fill in a ${name} before Argo CD sees it.
-      const mayBeForeign = lost.every((reference) => /^\$\{[\w.]+\}$/.test(reference.text)) && (!isOurs || first.name.startsWith(ENV_PREFIX))
-        && !env.some((entry) => ENV_PREFIX + entry.name === first.name);
+      const mayBeForeign = lost.every((reference) => /^\$\{(?!ARGOCD_APP_|KUBE_|PARAM_)[\w.]+\}$/.test(reference.text)
+        && !env.some((entry) => [entry.name, ENV_PREFIX + entry.name].includes(reference.name)));
       const since = BUILD_VARIABLES.find((variable) => variable.name === first.name)?.since;
       report.fault({
         at: field.get('value'),
@@ -37,8 +37,8 @@ export const envValueLosesText: Rule = {
   },
 };
 
-function isLost({ name, text, offset }: Reference, value: string, source: Source, setup: Setup): boolean {
-  if (name === '$' || value.includes('{{', offset) && value.slice(offset, offset + text.length) !== text) return false;
+function isLost({ name }: Reference, source: Source, setup: Setup): boolean {
+  if (name === '$') return false;
   const variable = BUILD_VARIABLES.find((candidate) => candidate.name === name);
   if (variable) return variable.since !== undefined && setup.version?.has(variable.since) === false;
   // A reference to another source has a rule of its own.

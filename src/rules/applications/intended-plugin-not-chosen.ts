@@ -16,15 +16,15 @@ export const intendedPluginNotChosen: Rule = {
   checkSource(source, setup, report) {
     const intended = intendedPluginOf(source);
     const { plugin: block, pluginName } = specOf(source, setup);
-    if (!intended || !block || pluginName === intended.name || source.application.overridable) return;
-    const plugin = candidateNamed(intended.name, setup);
+    if (!intended || !block || pluginName === intended || source.application.overridable) return;
+    const plugin = candidateNamed(intended, setup);
     const choice = chooseRenderer(source, setup);
     const fault = (problem: string, fix: string): void => report.fault({
-      at: block, related: plugin && [plugin.field], message: `${sourceLabel(source)} is meant for plugin "${intended.name}", but ${problem}.`, fix,
+      at: block, related: plugin && [plugin.field], message: `${sourceLabel(source)} is meant for plugin "${intended}", but ${problem}.`, fix,
     });
 
     if (pluginName) {
-      if (choice.plugin) fault(`its plugin block names "${pluginName}"`, `Write "name: ${intended.name}", or change the annotation.`);
+      if (choice.plugin) fault(`its plugin block names "${pluginName}"`, `Write "name: ${intended}", or change the annotation.`);
       return;
     }
     if (!plugin) {

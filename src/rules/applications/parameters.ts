@@ -1,10 +1,10 @@
 import { chooseRenderer } from '../../analysis/choice';
+import { perSource } from '../../analysis/per-source';
 import { inputsOf, PluginInputs } from '../../analysis/source-variables';
 import { parameterVariable } from '../../argocd/variables';
 import { DeclaredParameter, Plugin } from '../../model/plugin';
-import { Setup, Source } from '../../model/setup';
 
-export interface ParameterUse {
+interface ParameterUse {
   readonly plugin: Plugin;
   readonly given: PluginInputs['parameters'];
   /** Those that the plugin declares, and neither the source nor the sidecar sets. */
@@ -12,14 +12,14 @@ export interface ParameterUse {
 }
 
 /** A source's parameters beside its plugin's declarations; undefined when there are none to compare with. */
-export function parameterUseOf(source: Source, setup: Setup): ParameterUse | undefined {
+export const parameterUseOf = perSource((source, setup): ParameterUse | undefined => {
   const { plugin } = chooseRenderer(source, setup);
   if (!plugin?.staticParameters.length || setup.version?.has('parameters') === false) return undefined;
   const { parameters: given, complete } = inputsOf(source, setup);
   const omitted = !complete ? [] : plugin.staticParameters.filter(({ name }) =>
     !given.some((parameter) => isSameParameter(parameter.name, name)) && plugin.sidecar?.variable(parameterVariable(name)).set !== 'yes');
   return { plugin, given, omitted };
-}
+});
 
 /** Names that give the same variable reach a command alike. */
 export function isSameParameter(one: string, other: string): boolean {

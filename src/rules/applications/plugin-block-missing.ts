@@ -34,8 +34,8 @@ export const pluginBlockMissing: Rule = {
       fix: `${spec.blocks.length > 0 ? `Replace the ${spec.blocks[0]} block with` : 'Add'} ${blockFor(plugin, setup)}.`,
     });
 
-    const intended = intendedPluginOf(source)?.name;
-    if (intended) return fault(`although it is meant for plugin "${intended}". Argo CD can then render it with a built-in tool, and reports no error`, intended);
+    const intended = intendedPluginOf(source);
+    if (intended && !source.application.overridable) return fault(`although it is meant for plugin "${intended}". Argo CD can then render it with a built-in tool, and reports no error`, intended);
     if (outcome !== 'built-in' || !tool || !spec.files) return;
 
     const placeholder = findPlaceholder(spec.files, tool, spec.field);
