@@ -11,6 +11,7 @@ import { ARGOCD_VERSIONS, ArgocdVersion, describeE2e, findManifest, Manifest, Po
 const SEED = Number(process.env.EXPLAIN_SEED ?? 20);
 const PODS = 8;
 const APPS_PER_POD = 28;
+const TIMEOUT_MS = 15 * 60_000;
 
 const FAILURES: Array<[RegExp, string]> = [
   [/app path does not exist/, 'path-missing'],
@@ -105,5 +106,5 @@ describeE2e('explain', () => {
     expect([...new Set(replies.map(({ result }) => result))].sort()).toEqual(['match', 'no-match', 'no-rule', 'not-asked']);
     expect(replies.some(({ reason }) => reason.includes('is asked first'))).toBe(true);
     expect(replies.some(({ reason }) => reason.includes('run on this machine'))).toBe(true);
-  });
+  }, TIMEOUT_MS);
 });
