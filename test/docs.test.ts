@@ -1,6 +1,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import * as ts from 'typescript';
+import { Checker } from '../src';
+import { formatText } from '../src/engine/format-text';
 import { folderWith } from './support/synth';
 
 const ROOT = path.join(__dirname, '..');
@@ -52,4 +54,9 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
     return !fs.existsSync(file) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the README's finding is what check prints", () => {
+  const [command, ...output] = blocksOf('README.md').find(({ language }) => language === 'console')!.code.split('\n');
+  expect(formatText(Checker.check([command.split(' ').at(-1)!]))).toBe(output.join('\n'));
 });
