@@ -61,6 +61,9 @@ export const CONFIG_SCENARIOS: Scenario[] = [
   { title: 'a name of 70 bytes', name: 'n'.repeat(70), finds: [], real: true },
   { title: 'a name of 71 bytes', name: 'n'.repeat(71), finds: ['plugin-name-unusable'], says: '70 bytes', real: 'invalid argument' },
   { title: 'a name with a slash', name: 'team/p', finds: ['plugin-name-unusable'], real: 'bind: no such file' },
+  { title: 'a name with a broken URL escape', name: 'p%x', finds: ['plugin-name-unusable'], says: '"p-x"', real: 'find cmp-server plugin' },
+  { title: 'a name with a question mark on 2.12', version: '2.12.3', name: 'p?x', finds: ['plugin-name-unusable'], real: 'find cmp-server plugin' },
+  { title: 'a name with a question mark on 3.4', version: '3.4.3', name: 'p?x', finds: [], real: true },
 
   { title: 'a parameter with no name', ...parameters({ title: 'T' }), finds: ['parameter-declaration-invalid?'] },
   { title: 'an unknown collection type', ...parameters({ name: 'a', collectionType: 'list' }), finds: ['parameter-declaration-invalid?'] },
