@@ -1,13 +1,15 @@
 // What a real Kubernetes API server makes of our output.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Chart, Duration, Size } from 'cdk8s';
+import { Chart, Duration, JsonPatch, Size } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import {
   ApplicationOptions, BuildVariable, CmpPlugin, Command, Generator, ImagePlugin, IPlugin, LogLevel, Parameter, PluginApplication, PluginApplicationSet, Tool,
 } from '../../src';
+import { handWritten } from './constructs/hand-written';
 import { addApplication, Build, deploy, Form, FORMS, installed, printConfigMap, REPO_URL, repoServerOf, synthesize } from './constructs/synth';
 import { ARGOCD_VERSIONS, ArgocdVersion, Cluster, CLUSTER_PROGRAMS, describeE2e, Manifest, startCluster, tempDir } from './support';
+import { checkYaml } from '../support/check';
 import { ContainerSpec } from './support/pod/spec';
 
 const EXAMPLES = path.join(__dirname, '../../examples');
@@ -130,10 +132,13 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
       await cluster.dryRun(docs);
     });
 
-    test('rejects a mount that names no volume', async () => {
-      const deployment = repoServerOf(deploy('kustomize', argocdVersion, (chart) => ({ plugins: [reader(chart, 'kustomize')] })));
-      deployment.spec.template.spec.containers[1].volumeMounts[2].name = 'misspelt';
-      await expect(cluster.dryRun([deployment])).rejects.toThrow('Not found: "misspelt"');
+    test('rejects a mount that names no volume, as check and synth do', async () => {
+      const docs = handWritten(argocdVersion, [{ name: 'p', script: printConfigMap('out') }]);
+      repoServerOf(docs).spec.template.spec.containers[1].volumeMounts[2].name = 'misspelt';
+      await expect(cluster.dryRun([repoServerOf(docs)])).rejects.toThrow('Not found: "misspelt"');
+      expect(checkYaml(docs).findings.map(({ rule }) => rule)).toContain('volume-not-declared');
+      const props = { name: 'p', generate, sidecarPatches: [JsonPatch.replace('/volumeMounts/2/name', 'misspelt')] };
+      expect(() => synthesize('kustomize', argocdVersion, (chart) => ({ plugins: [new CmpPlugin(chart, 'p', props)] }))).toThrow('volume-not-declared');
     });
 
     describe.each(FORMS.filter((form) => form !== 'openShift'))('in the %s form', (form) => {

@@ -12,11 +12,12 @@ const CHECKOUT = Object.fromEntries(Object.entries(REPO).map(([name, file]) => {
   return [name, { content: String(content), executable: type === 'executable' }];
 }));
 
-function setUp(argocdVersion: ArgocdVersion, { plugins = [PLUGIN], breakPod, source = { plugin: { name: 'p' } }, inspect }: Partial<Failure>) {
+function setUp(argocdVersion: ArgocdVersion, { plugins = [PLUGIN], breakPod, source = { plugin: { name: 'p' } }, annotations, inspect }: Partial<Failure>) {
   const docs = handWritten(argocdVersion, plugins);
   const [main, sidecar] = repoServerOf(docs).spec.template.spec.containers;
   breakPod?.(main, sidecar);
   const app = handWrittenApplication('web', source);
+  app.metadata.annotations = annotations;
   return {
     findings: checkYaml([...docs, app], { repo: CHECKOUT }).findings,
     render: () => withPod({ argocdVersion, docs, repo: REPO }, async (pod) => {

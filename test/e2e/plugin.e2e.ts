@@ -21,7 +21,7 @@ const ONE_RESOURCE = {
   items: 'apiVersion: v1\nkind: List\nitems: [{apiVersion: v1, kind: ConfigMap, metadata: {name: out}}]\n',
 };
 // With "-v1", the 70 bytes that a socket allows.
-const LONG_NAME = 'Ünï_$(HOME)_{{x}}_'.padEnd(65, 'x');
+const LONG_NAME = 'Ünï, $(HOME) {{ x }}'.padEnd(65, 'x');
 
 const REPO = {
   ...Object.fromEntries(Object.entries({ ...NO_RESOURCE, ...ONE_RESOURCE }).map(([name, text]) => [`${name}/output`, text])),
@@ -45,7 +45,7 @@ function addPlugins(chart: Chart): CmpPlugin[] {
   return [
     add('guarded', { generate: Command.exec(['cat', 'output']) }),
     add('may-be-empty', { generate: Command.exec(['cat', 'output']), allowEmpty: true }),
-    add('pipe', { generate: Command.bash('helm template . | sed s/a/a/') }),
+    add('pipe', { generate: Command.bash('helm template . --namespace "$ARGOCD_APP_NAMESPACE" | sed s/a/a/') }),
     add('script', { generate: Command.exec(['./generate.sh']), preserveFileMode: true }),
     add('file-name', { discover: Discovery.fileName('*.marker') }),
     add('glob', { discover: Discovery.glob('**/*.{glob,other}') }),

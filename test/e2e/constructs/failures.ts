@@ -17,6 +17,7 @@ export interface Failure {
   readonly breakPod?: (main: ContainerSpec, sidecar: ContainerSpec) => void;
   /** @default - the directory `web`, with plugin `p` */
   readonly source?: object;
+  readonly annotations?: Record<string, string>;
   /** Argo CD's error, or the values that it renders without one. */
   readonly outcome: RegExp | Record<string, string>;
   readonly inspect?: (pod: Pod) => void;
@@ -171,7 +172,7 @@ const EMPTY_RENDER: Failure[] = [
     plugins: [{ name: 'p', script: 'helm template . | sed s/a/a/' }],
     source: { path: 'broken', plugin: { name: 'p' } },
     outcome: {},
-    attempt: ours({ generate: Command.sh('helm template . | sed s/a/a/') }),
+    attempt: ours({ generate: Command.sh('helm template . --namespace "$ARGOCD_APP_NAMESPACE" | sed s/a/a/') }),
   },
   printing('nothing', 'echo'),
   printing('only ---', 'echo ---'),
@@ -209,6 +210,16 @@ const TOO_NEW: Failure[] = [{
   source: { plugin: { name: 'p', env: [{ name: 'PROJECT', value: '$ARGOCD_APP_PROJECT_NAME' }] } },
   outcome: { out: '[]' },
   attempt: ours({ generate: Command.bash(printConfigMap('out', '[$ARGOCD_ENV_PROJECT]')) }, { env: { PROJECT: BuildVariable.PROJECT_NAME } }),
+}, {
+  title: 'streaming only listed paths is newer than Argo CD',
+  rule: 'setting-without-effect',
+  only: '2.12.3',
+  plugins: [{ name: 'p', script: printConfigMap('out', '$(ls ../chart/Chart.yaml)') }],
+  breakPod: (main) => main.env!.push({ name: 'ARGOCD_REPO_SERVER_PLUGIN_USE_MANIFEST_GENERATE_PATHS', value: 'true' }),
+  annotations: { 'argocd.argoproj.io/manifest-generate-paths': '.' },
+  outcome: { out: '../chart/Chart.yaml' },
+  attempt: ours({}, { streamOnly: ['.'] }),
+  refusal: /2\.14/,
 }];
 
 export const FAILURES: Record<string, Failure[]> = {
