@@ -32,7 +32,8 @@ function enterScratch({ ownHome, hasInit, provideGitCreds }: GuardOptions): stri
 
 /** The command travels as arguments, never inside the script, so no text of it can break the guard. */
 function wrap(shell: Shell, lines: string[], name: string, argv: readonly string[]): string[] {
-  return [shell, '-c', `${lines.join('\n')}\n`, name, ...argv];
+  // At a timeout Argo CD kills its own child outright. The subshell gets only SIGTERM, and so can clean up; `exit` keeps it a process of its own.
+  return [shell, '-c', `(\n${lines.join('\n')}\n)\nexit\n`, name, ...argv];
 }
 
 /** Runs init in the request's scratch directory, which is kept for generate unless init fails. */
