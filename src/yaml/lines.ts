@@ -1,8 +1,13 @@
-/** Gives the line, from 1, of an offset in `text`. The text is scanned on first use. */
+/** Gives the line, from 1, of an offset in `text`. The text is scanned only as far as is asked. */
 export function lineFinder(text: string): (offset: number) => number {
-  let breaks: number[] | undefined;
+  const lineBreak = /\r\n?|\n/g;
+  const breaks: number[] = [];
+  let ended = false;
   return (offset) => {
-    breaks ??= Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length);
+    while (!ended && lineBreak.lastIndex <= offset) {
+      ended = !lineBreak.test(text);
+      if (!ended) breaks.push(lineBreak.lastIndex);
+    }
     let [low, high] = [0, breaks.length];
     while (low < high) {
       const middle = Math.floor((low + high) / 2);

@@ -31,6 +31,35 @@ export function load(input: string): Loaded {
   }
 }
 
+/**
+ * Reads a long text a few documents at a time. The parser then holds little, and finding a place reads just one piece again.
+ * Undefined when `load` must see it whole: it is short or faulty, or has aliases, whose limit is for all of it.
+ */
+export function loadInPieces(text: string): (Loaded & { readonly start: number })[] | undefined {
+  const pieceLength = 16 * 1024;
+  if (text.length <= pieceLength) return undefined;
+  const documentStart = /(?<=\n)---[ \r\n]/g;
+  const pieces = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    documentStart.lastIndex = start + pieceLength;
+    end = documentStart.exec(text)?.index ?? text.length;
+    const loaded = end - start < text.length ? loadPlain(text.slice(start, end)) : undefined;
+    if (!loaded || loaded.failure) return undefined;
+    pieces.push({ ...loaded, start });
+  }
+  return pieces;
+}
+
+function loadPlain(text: string): Loaded | undefined {
+  try {
+    const events = parseEvents(text, { maxDepth: MAX_DEPTH });
+    return events.some(({ type }) => type === EVENT_ID.ALIAS) ? undefined : construct(events, text);
+  } catch (error) {
+    if (error instanceof YAMLException) return undefined;
+    throw error;
+  }
+}
+
 function construct(events: Event[], text: string, lenient: boolean = false): Loaded {
   const options = { source: text, schema: SCHEMA, maxTotalMergeKeys: MAX_ALIAS_EXPANSION, json: lenient };
   try {

@@ -1,5 +1,5 @@
 import { lineFinder } from './lines';
-import { Loaded, load } from './load';
+import { Loaded, load, loadInPieces } from './load';
 import { Places } from './places';
 import { Document, Field, Key } from '../model/field';
 
@@ -37,6 +37,13 @@ const PASTE_SLIPS = [
 
 /** Reads a file's text. */
 export function parseText(text: string, origin: string): Parsed {
+  const pieces = loadInPieces(text);
+  if (!pieces) return parseWhole(text, origin);
+  const lineAt = lineFinder(text);
+  return { documents: pieces.flatMap((piece) => documentsOf(piece, { origin }, (offset) => lineAt(piece.start + offset))) };
+}
+
+function parseWhole(text: string, origin: string): Parsed {
   const loaded = load(text);
   const lineAt = lineFinder(loaded.text);
   if (!loaded.failure) return { documents: documentsOf(loaded, { origin }, lineAt) };
