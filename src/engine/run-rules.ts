@@ -2,9 +2,10 @@ import { Collector, Context } from './collector';
 import { CheckReport } from './report';
 import { redactor } from './secrets';
 import { waiverInvalid } from './waiver-rule';
+import { allSources } from '../analysis/per-source';
 import { pluginsOf } from '../analysis/plugins';
 import { Field } from '../model/field';
-import { Setup } from '../model/setup';
+import { Setup, Source } from '../model/setup';
 import { RULES } from '../rules';
 import { Reporter, Rule } from '../rules/rule';
 
@@ -19,35 +20,44 @@ export function runRules(setups: readonly Setup[], rules: readonly Rule[]): Chec
   const collector = new Collector(redactor(setups));
   for (const setup of setups) {
     for (const { at, reason } of setup.gaps ?? []) collector.notChecked(INPUT, reason, at);
-    for (const rule of rules) runRule(rule, setup, collector);
+    const runs = rules.map((rule) => new RuleRun(rule, setup, collector));
+    for (const run of runs) run.checkSetupAndPlugins();
+    // All rules see one source before any sees the next, which keeps what they share about it in the processor's cache.
+    const perSource = runs.filter(({ rule }) => rule.checkSource);
+    for (const source of allSources(setup)) for (const run of perSource) run.checkSource(source);
   }
   return collector.report();
 }
 
-function runRule(rule: Rule, setup: Setup, collector: Collector): void {
-  const context: Context = { setup };
-  const report: Reporter = {
-    fault: (fault) => collector.fault(rule, fault, context),
-    notChecked: (reason, at) => collector.notChecked(rule.id, reason, at ?? context.subject),
+/** One rule on one set-up. */
+class RuleRun implements Context {
+  public subject?: Field;
+
+  private readonly report: Reporter = {
+    fault: (fault) => this.collector.fault(this.rule, fault, this),
+    notChecked: (reason, at) => this.collector.notChecked(this.rule.id, reason, at ?? this.subject),
   };
-  // A defect of ours must neither hide the other findings nor pass for a clean result.
-  const failed = (error: unknown): void =>
-    report.notChecked(`${INTERNAL_ERROR}, please report it: ${error instanceof Error ? error.message : String(error)}`);
-  const attempt = (subject: Field | undefined, check: () => void): void => {
-    context.subject = subject;
+
+  constructor(public readonly rule: Rule, public readonly setup: Setup, private readonly collector: Collector) {}
+
+  public checkSetupAndPlugins(): void {
+    const { rule, setup, report } = this;
+    this.attempt(undefined, () => rule.checkSetup?.(setup, report));
+    if (!rule.checkPlugin) return;
+    this.attempt(undefined, () => pluginsOf(setup).all.forEach((plugin) => this.attempt(plugin.field, () => rule.checkPlugin!(plugin, setup, report))));
+  }
+
+  public checkSource(source: Source): void {
+    this.attempt(source.application.field, () => this.rule.checkSource!(source, this.setup, this.report));
+  }
+
+  private attempt(subject: Field | undefined, check: () => void): void {
+    this.subject = subject;
     try {
       check();
     } catch (error) {
-      failed(error);
+      // A defect of ours must neither hide the other findings nor pass for a clean result.
+      this.report.notChecked(`${INTERNAL_ERROR}, please report it: ${error instanceof Error ? error.message : String(error)}`);
     }
-  };
-
-  attempt(undefined, () => rule.checkSetup?.(setup, report));
-  if (rule.checkPlugin) {
-    attempt(undefined, () => pluginsOf(setup).all.forEach((plugin) => attempt(plugin.field, () => rule.checkPlugin!(plugin, setup, report))));
-  }
-  if (!rule.checkSource) return;
-  for (const { field, sources } of setup.applications) {
-    for (const source of sources) attempt(field, () => rule.checkSource!(source, setup, report));
   }
 }

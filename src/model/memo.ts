@@ -2,7 +2,10 @@
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as V;
+    const hit = known.get(key);
+    if (hit !== undefined || known.has(key)) return hit as V;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
   };
 }
