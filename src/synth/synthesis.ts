@@ -2,7 +2,7 @@ import { ApiObject, App, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { inConstructTerms } from './construct-fixes';
 import { Affinity, Instance, instancesFor } from './instance';
-import { planFiles, writeFiles } from './output-files';
+import { planFiles, saveWhole, writeFiles } from './output-files';
 import { Snapshot, takeSnapshot } from './snapshot';
 import { stringifyDocuments } from './yaml-output';
 import { checkDocuments } from '../engine/check-documents';
@@ -105,6 +105,6 @@ export class Synthesis {
     if (errors) throw new UsageError('', errors);
     // What is written is exactly what was checked, and no object is serialized twice.
     const frozen = [...snapshot.objects].map(([object, json]): [ApiObject, string, unknown] => [object, 'toJson', () => json]);
-    return whileReplaced([...frozen, [Yaml, 'stringify', stringifyDocuments], [this, 'checked', true]], synthesize);
+    return whileReplaced([...frozen, [Yaml, 'stringify', stringifyDocuments], [Yaml, 'save', saveWhole], [this, 'checked', true]], synthesize);
   }
 }
