@@ -58,14 +58,12 @@ export const generator = instanceOf(() => Generator, 'Generator.list([...])');
 export class Generator {
   /** One Application for each element. */
   public static list(elements: { [parameter: string]: unknown }[]): Generator {
-    checkProps('Generator.list', v.object({ elements: list(plainObject) }), { elements });
-    return new Generator({ list: { elements } });
+    return new Generator({ list: checkProps('Generator.list', v.object({ elements: list(plainObject) }), { elements }) });
   }
 
   /** One for each cluster that Argo CD knows, with the parameters `name` and `server`. */
   public static clusters(options: ClusterGeneratorOptions = {}): Generator {
-    checkProps('Generator.clusters', CLUSTERS, options);
-    const { matchLabels, values } = options;
+    const { matchLabels, values } = checkProps('Generator.clusters', CLUSTERS, options);
     return new Generator({ clusters: { selector: matchLabels && { matchLabels }, values } });
   }
 
@@ -95,13 +93,12 @@ export class Generator {
       generators: v.pipe(v.array(generator), v.minLength(2, 'must hold at least two')),
     });
     checkProps('Generator.merge', schema, { mergeKeys, generators });
-    return new Generator({ merge: { mergeKeys, generators: generators.map((part) => part._json) } });
+    return new Generator({ merge: { mergeKeys: [...mergeKeys], generators: generators.map((part) => part._json) } });
   }
 
   /** Any other generator, as Argo CD's documentation writes it: `{ pullRequest: { ... } }`. */
   public static raw(definition: { [field: string]: unknown }): Generator {
-    checkProps('Generator.raw', v.object({ definition: plainObject }), { definition });
-    return new Generator(definition);
+    return new Generator(checkProps('Generator.raw', v.object({ definition: plainObject }), { definition }).definition);
   }
 
   private static git({ repoUrl, revision = 'HEAD' }: GitGeneratorOptions, selection: Json): Generator {

@@ -7,8 +7,9 @@ import { applicationMetadata, applicationSpec, specForVersion } from './manifest
 import { ApplicationOptions, PlacementOptions } from './options';
 import { APPLICATION_OPTIONS, PLACEMENT_OPTIONS } from './options-schema';
 import { Templating } from './plugin-block';
-import { checkProps, flag, pathOf, plainObject, struct } from '../props/check';
+import { checkProps, flag, plainObject, struct } from '../props/check';
 import { objectName, waiverAnnotations } from '../props/kubernetes';
+import { pathInChart } from '../props/scope';
 
 /** Properties of `PluginApplicationSet`. */
 export interface PluginApplicationSetProps extends PlacementOptions {
@@ -61,8 +62,8 @@ export class PluginApplicationSet extends ApiObject {
   private readonly enrolment: Enrolment;
 
   constructor(scope: Construct, id: string, props: PluginApplicationSetProps) {
-    const where = pathOf(scope, id);
-    checkProps(where, PROPS, props);
+    const where = pathInChart('PluginApplicationSet', scope, id);
+    props = checkProps(where, PROPS, props);
     const goTemplate = props.goTemplate ?? true;
     const metadata = applicationMetadata(props.template, templating(goTemplate));
     const spec = applicationSpec(where, props.template, templating(goTemplate));

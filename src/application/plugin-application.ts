@@ -7,8 +7,9 @@ import { APPLICATION_OPTIONS, PLACEMENT_OPTIONS } from './options-schema';
 import { NO_TEMPLATING } from './plugin-block';
 import { refuseUnguarded, withProtection } from './self-managed';
 import { addTo } from '../install/merge';
-import { checkProps, flag, pathOf, struct } from '../props/check';
+import { checkProps, flag, struct } from '../props/check';
 import { objectName, waiverAnnotations } from '../props/kubernetes';
+import { pathInChart } from '../props/scope';
 import { protectionAnnotation } from '../synth/self-managed';
 
 /** Properties of `PluginApplication`. */
@@ -30,8 +31,8 @@ export class PluginApplication extends ApiObject {
   private readonly selfManaged: boolean;
 
   constructor(scope: Construct, id: string, props: PluginApplicationProps) {
-    const where = pathOf(scope, id);
-    checkProps(where, PROPS, props);
+    const where = pathInChart('PluginApplication', scope, id);
+    props = checkProps(where, PROPS, props);
     if (props.selfManaged) refuseUnguarded(where, props);
     const metadata = applicationMetadata(props, NO_TEMPLATING);
     const spec = applicationSpec(where, props, NO_TEMPLATING);

@@ -1,5 +1,6 @@
 import { checkPaths } from './check-paths';
 import { CheckReport } from './report';
+import { isRecord } from '../model/field';
 import { InputError } from '../readers/input-error';
 
 /** What a check knows beyond its files. */
@@ -48,6 +49,7 @@ function isTextList(value: unknown): boolean {
 
 /** Plain JavaScript and cdk8s.yaml have no compiler to catch a slip. */
 export function assertOptions(where: string, options: object, further: readonly string[]): void {
+  if (!isRecord(options)) throw new InputError(`${where}: the options must be an object.`);
   const known = ['argocdVersion', 'repo', 'ignore', ...further];
   for (const [key, value] of Object.entries(options).filter(([, given]) => given !== undefined)) {
     if (!known.includes(key)) throw new InputError(`${where}: ${key} is not a known option; the options are ${known.join(', ')}.`);

@@ -107,7 +107,7 @@ function podSpec(context: InstallContext, options: DeploymentInstallOptions): Js
 }
 
 export function deploymentForm(options: DeploymentInstallOptions): InstallForm {
-  checkProps('Install.deployment', OPTIONS, options);
+  options = checkProps('Install.deployment', OPTIONS, options);
   return (context) => {
     const { scope } = context;
     const metadata = { name: NAME, namespace: context.namespace, labels: LABELS };

@@ -121,7 +121,7 @@ function valuesFile(root: Field, keys: readonly string[], context: InstallContex
 }
 
 export function helmValuesForm(options: HelmValuesInstallOptions): InstallForm {
-  checkProps('Install.helmValues', OPTIONS, options);
+  options = checkProps('Install.helmValues', OPTIONS, options);
   return (context) => {
     const root = readValues(context.scope.node.path, options);
     const keys = options.under?.split('.') ?? [];

@@ -69,7 +69,7 @@ function component(context: InstallContext, directory: string): FileOutput {
 }
 
 export function kustomizeForm(options: KustomizeInstallOptions): InstallForm {
-  checkProps('Install.kustomize', OPTIONS, options);
+  options = checkProps('Install.kustomize', OPTIONS, options);
   return (context) => {
     const foreign = context.grants.find((grant) => isForeign(grant, context.namespace));
     if (foreign) {

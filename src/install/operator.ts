@@ -96,7 +96,7 @@ function additionsOf(context: InstallContext, serviceAccount: string | undefined
 }
 
 export function operatorForm(options: OperatorInstallOptions): InstallForm {
-  checkProps('Install.operator', OPTIONS, options);
+  options = checkProps('Install.operator', OPTIONS, options);
   return (context) => {
     const where = context.scope.node.path;
     if (context.runAsUser !== undefined) throw new UsageError(where, 'the operator has no setting for the repo-server\'s uid. Remove runAsUser.');

@@ -8,6 +8,7 @@ import { SidecarPlugin } from '../plugin/sidecar-plugin';
 import { checkProps, flag, instanceOf, list, matching, nonEmptyText, struct } from '../props/check';
 import { argocdVersion, named, namespaceName, waivers } from '../props/kubernetes';
 import { outputPath } from '../props/output-path';
+import { pathInChart } from '../props/scope';
 import { Instance } from '../synth/instance';
 import { NETWORK_OPTIONS, NetworkOptions } from '../tools/network';
 
@@ -145,8 +146,8 @@ export class RepoServerWithSidecars extends Construct {
   public readonly _instance: Instance;
 
   constructor(scope: Construct, id: string, props: RepoServerWithSidecarsProps) {
+    props = checkProps(pathInChart('RepoServerWithSidecars', scope, id), PROPS, props);
     super(scope, id);
-    checkProps(this.node.path, PROPS, props);
     this._instance = new Installation(this, { ...props, namespace: props.namespace ?? Chart.of(this).namespace });
   }
 }

@@ -12,6 +12,7 @@ import { commonSpec, ownNeeds, PLUGIN_IDENTITY, PluginIdentity, SIDECAR_PLUGIN_O
 import { effectiveName } from '../argocd/paths';
 import { checkProps, Entries, flag, instanceOf, nonEmptyText, record, struct } from '../props/check';
 import { waiverAnnotations, waivers } from '../props/kubernetes';
+import { pathInChart } from '../props/scope';
 import { ASK_PASS_HELPER } from '../sidecar/git-credentials';
 import { Json } from '../sidecar/kubernetes';
 import { sha256 } from '../sidecar/names';
@@ -136,10 +137,11 @@ export class CmpPlugin extends SidecarPlugin {
    * @param options Changes to each plugin, by its name.
    */
   public static fromArgocdCm(scope: Construct, id: string, file: string, options: { [name: string]: ImportOptions } = {}): CmpPlugin[] {
+    pathInChart('CmpPlugin', scope, id);
     checkProps('CmpPlugin.fromArgocdCm', v.object({ file: nonEmptyText, options: record(IMPORT_OPTIONS) }), { file, options });
     const plugins = readLegacyPlugins(file, Object.keys(options));
     const group = new Construct(scope, id);
-    return plugins.map((props) => new CmpPlugin(group, props.name, withChanges(props, options[props.name])));
+    return plugins.map((props) => new CmpPlugin(group, props.name, withChanges(props, Object.hasOwn(options, props.name) ? options[props.name] : {})));
   }
 
   /** The name that Applications must use: the plugin's name, followed by `-<version>` if it has one. */
@@ -149,8 +151,8 @@ export class CmpPlugin extends SidecarPlugin {
   public readonly _sidecar: SidecarSpec;
 
   constructor(scope: Construct, id: string, props: CmpPluginProps) {
+    props = checkProps(pathInChart('CmpPlugin', scope, id), PROPS, props);
     super(scope, id);
-    checkProps(this.node.path, PROPS, props);
     const needs = [...ownNeeds(props), ...props.generate._pipeline?.needs ?? []];
     const image = props.image ?? needs.find((need) => need.defaultImage)?.defaultImage;
     const spec = pluginSpec(this.node.path, props, needs);

@@ -4,6 +4,7 @@ import { pluginFacts } from './plugin';
 import { commonSpec, ownNeeds, PLUGIN_IDENTITY, PluginIdentity, SIDECAR_PLUGIN_OPTIONS, SidecarPlugin, SidecarPluginOptions } from './sidecar-plugin';
 import { effectiveName } from '../argocd/paths';
 import { checkProps, flag, nonEmptyText, struct } from '../props/check';
+import { pathInChart } from '../props/scope';
 import { SidecarSpec } from '../sidecar/spec';
 import { Synthesis } from '../synth/synthesis';
 
@@ -48,8 +49,8 @@ export class ImagePlugin extends SidecarPlugin {
   public readonly _sidecar: SidecarSpec;
 
   constructor(scope: Construct, id: string, props: ImagePluginProps) {
+    props = checkProps(pathInChart('ImagePlugin', scope, id), PROPS, props);
     super(scope, id);
-    checkProps(this.node.path, PROPS, props);
     const settled = withVendorDefaults(props);
     const needs = ownNeeds(settled);
     this.pluginName = effectiveName(props.name, props.version);

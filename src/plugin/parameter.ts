@@ -100,8 +100,8 @@ export class Parameter {
   public readonly _announcement: Readonly<Record<string, unknown>>;
 
   private constructor(name: string, type: keyof typeof OPTIONS, options: ParameterOptions & { readonly defaultValue?: unknown }) {
-    checkProps(`Parameter.${type}`, v.object({ name: nonEmptyText, options: OPTIONS[type] }), { name, options });
-    const { defaultValue, ...display } = options;
+    const checked = checkProps(`Parameter.${type}`, v.object({ name: nonEmptyText, options: OPTIONS[type] }), { name, options });
+    const { defaultValue, ...display } = checked.options;
     this.name = name;
     this._announcement = { name, ...display, collectionType: type === 'string' ? undefined : type, [type]: defaultValue };
   }

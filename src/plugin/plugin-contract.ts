@@ -7,6 +7,7 @@ import { CONTRACT_API_VERSION, CONTRACT_KIND, ContractFile, ContractPlugin } fro
 import { checkProps, nonEmptyText, struct, text, UsageError } from '../props/check';
 import { readInputFile } from '../props/input-file';
 import { argocdVersion } from '../props/kubernetes';
+import { pathInApp } from '../props/scope';
 import { Instance } from '../synth/instance';
 import { Synthesis } from '../synth/synthesis';
 
@@ -55,8 +56,8 @@ export class PluginContract extends Construct {
   private readonly plugins: readonly ImportedPlugin[];
 
   constructor(scope: Construct, id: string, props: PluginContractProps) {
+    props = checkProps(pathInApp('PluginContract', scope, id), PROPS, props);
     super(scope, id);
-    checkProps(this.node.path, PROPS, props);
     const contract = readContract(this.node.path, props.file);
     const instance: Instance = {
       construct: this,
@@ -72,6 +73,7 @@ export class PluginContract extends Construct {
 
   /** A plugin by its name. The version may be left out where only one plugin has that name. */
   public plugin(name: string): IPlugin {
+    checkProps(this.node.path, v.object({ name: nonEmptyText }), { name });
     const exact = this.plugins.filter((plugin) => plugin.pluginName === name);
     const found = exact.length ? exact : this.plugins.filter((plugin) => plugin.declaration.metadata.name === name);
     if (found.length === 1) return found[0];

@@ -9,7 +9,7 @@ import { IPlugin } from './plugin';
 import { SidecarOptions } from './sidecar-options';
 import { SIDECAR_OPTIONS } from './sidecar-props';
 import { WorkloadIdentity } from '../credentials/workload-identity';
-import { Entries, flag, instanceOf, list, nonEmptyText, plainObject, processText } from '../props/check';
+import { Entries, flag, instanceOf, list, nonEmptyText, processText } from '../props/check';
 import { containerResources, size } from '../props/kubernetes';
 import { kubernetesName } from '../sidecar/names';
 import { quantity, resourcesJson } from '../sidecar/plus-json';
@@ -82,7 +82,7 @@ export const SIDECAR_PLUGIN_OPTIONS: Entries<SidecarPluginOptions> = {
   resources: containerResources,
   scratchSize: size,
   writableRoot: flag,
-  sidecarPatches: v.optional(list(plainObject)),
+  sidecarPatches: v.optional(list(instanceOf(() => JsonPatch, "JsonPatch.add('/workingDir', '/tmp')"))),
 };
 
 const DEFAULT_RESOURCES: kplus.ContainerResources = { cpu: { request: kplus.Cpu.millis(50) }, memory: { request: Size.mebibytes(128) } };

@@ -5,6 +5,7 @@ import * as v from 'valibot';
 import { instanceOf, matching, record, struct, text } from './check';
 import { ArgoVersion, OLDEST_SUPPORTED } from '../argocd/version';
 import { WAIVER_PREFIX } from '../model/annotations';
+import { isRecord } from '../model/field';
 
 export const namespaceName = matching(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, 'at most 63 lower-case letters, digits and inner dashes');
 
@@ -20,7 +21,7 @@ export const absolutePath = v.pipe(
 
 /** For cdk8s-plus's interfaces, which have no class to test for. */
 export function named(example: string): v.GenericSchema {
-  return v.custom((value) => typeof (value as { name?: unknown } | null)?.name === 'string', `must be made with cdk8s-plus, such as ${example}`);
+  return v.custom((value) => isRecord(value) && typeof value.name === 'string', `must be made with cdk8s-plus, such as ${example}`);
 }
 
 export const construct = v.custom(Construct.isConstruct, 'must be a construct');

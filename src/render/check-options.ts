@@ -29,6 +29,7 @@ const DEMANDS: Readonly<Record<keyof RenderOptions, Demand>> = {
 
 /** `nameOf` gives an option's name as the user wrote it. No value is quoted, since it may be a secret. */
 export function checkOptions(options: RenderOptions, nameOf: (option: string) => string): void {
+  if (!isRecord(options)) throw new InputError(`${nameOf('options')} must be an object.`);
   for (const [key, value] of Object.entries(options)) {
     if (!Object.hasOwn(DEMANDS, key)) throw new InputError(`${nameOf(key)} is not a known option; the options are ${Object.keys(DEMANDS).join(', ')}.`);
     const [test, expectation] = DEMANDS[key as keyof RenderOptions];

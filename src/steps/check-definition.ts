@@ -19,10 +19,11 @@ const DEFINITION = struct<StepDefinition>({
   defaultImage: v.optional(nonEmptyText),
 });
 
-export function checkDefinition(definition: StepDefinition): void {
-  checkProps('Step.custom', DEFINITION, definition);
+export function checkDefinition(given: StepDefinition): StepDefinition {
+  const definition = checkProps('Step.custom', DEFINITION, given);
   const { name, prepare, render, transform, verify } = definition;
   if (!prepare && !render && !transform && !verify) {
     throw new UsageError('Step.custom', `step "${name}" does nothing. Give it a prepare, render, transform or verify script`);
   }
+  return definition;
 }

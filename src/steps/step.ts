@@ -66,8 +66,7 @@ export class Step {
 
   /** A step of your own. The built-in ones are defined in the same way. */
   public static custom(definition: StepDefinition): Step {
-    checkDefinition(definition);
-    return new Step(definition);
+    return new Step(checkDefinition(definition));
   }
 
   /** @internal */

@@ -61,7 +61,7 @@ const ONE_PASSWORD = struct<OnePasswordOptions>({ address: httpUrl, token: secre
 const LOCATION = struct<SecretLocationOptions>({ namespace: v.optional(namespaceName) });
 
 function mayRead(secrets: kplus.ISecret[], { namespace }: SecretLocationOptions): SidecarOptions {
-  return { permissions: [{ verbs: ['get'], resources: secrets, namespace }] };
+  return { permissions: [{ verbs: ['get'], resources: [...secrets], namespace }] };
 }
 
 /** Where argocd-vault-plugin finds secret values. */

@@ -1,0 +1,127 @@
+// Every public constructor and factory, called as plain JavaScript may call it.
+import { App } from 'cdk8s';
+import { Construct } from 'constructs';
+import { Call, everyCall } from './every-call';
+import * as api from '../../src';
+import { isPlainObject } from '../../src/props/copy';
+import { Fixture, folderWith } from '../support/synth';
+
+const NAMES = Object.keys(everyCall(new Fixture()));
+// These take any JSON.
+const FREE_FORM = /\bfields\.|^elements\.0\.|^definition\.clusters/;
+// Maps take any key.
+const MAP = /(env|labels|annotations|waivers|Labels|values|map|defaultValue|fields|elements\.0|^definition)$/;
+
+function partsOf(value: any, path: string[] = []): { path: string[]; holder: any; key: string }[] {
+  if (!Array.isArray(value) && !isPlainObject(value)) return [];
+  return Object.entries(value).flatMap(([key, part]) => [{ path: [...path, key], holder: value, key }, ...partsOf(part, [...path, key])]);
+}
+
+function wrongFor(value: unknown): unknown[] {
+  const others = typeof value === 'string' ? [7, { a: 7 }] : typeof value !== 'object' ? ['true'] : isPlainObject(value) ? [7, [7], new Map([[1, 2]])] : [7, { a: 7 }];
+  return [null, ...others, () => 'a'];
+}
+
+let ids = 0;
+function errorOf({ make, args }: Call): Error | undefined {
+  try {
+    make(...Object.values(args.id === 'id' ? { ...args, id: `id-${ids++}` } : args));
+    return undefined;
+  } catch (error) {
+    return error as Error;
+  }
+}
+
+test('the list has every constructor and factory', () => {
+  const isPublic = (name: string) => !['length', 'name', 'prototype', 'known', 'git', 'named'].includes(name);
+  const factories = Object.entries<any>(api).filter(([name, type]) => typeof type === 'function' && name !== 'Renderer').flatMap(([name, type]) => [
+    ...type.prototype instanceof Construct && name !== 'SidecarPlugin' ? [name] : [],
+    ...Object.getOwnPropertyNames(type).filter((key) => isPublic(key) && typeof type[key] === 'function').map((key) => `${name}.${key}`),
+  ]);
+  expect(NAMES).toEqual(expect.arrayContaining(factories));
+});
+
+test.each(NAMES)('%s names each wrong prop', (name) => {
+  const call = everyCall(new Fixture())[name]();
+  const misses: string[] = [];
+  for (const { path, holder, key } of partsOf(call.args).filter((part) => !FREE_FORM.test(part.path.join('.')))) {
+    const original = holder[key];
+    const expectNamed = (what: string, word: string, mayPass = false) => {
+      const error = errorOf(call);
+      const isNamed = error?.name === 'Error' && new RegExp(path.length === 1 ? `${word}|props|the options must` : word).test(error.message);
+      if (error ? !isNamed : !mayPass) misses.push(`${path.join('.')} ${what}: ${error ?? 'accepted'}`);
+    };
+    const prop = path.filter((part) => !/^\d+$/.test(part)).at(-1)!;
+    for (const wrong of wrongFor(original)) {
+      holder[key] = wrong;
+      // An instance of a class may stand for a props object, so a Map is only wrong as a map.
+      const isStruct = wrong instanceof Map && !MAP.test(path.join('.').replace(/^definition$/, ''));
+      if (!isStruct) expectNamed(`is ${JSON.stringify(wrong)}`, prop);
+    }
+    holder[key] = undefined;
+    expectNamed('is missing', `${prop}|Keep one|has no effect|must have either|needs a path|checksums`, true);
+    holder[key] = original;
+    if (!isPlainObject(original)) continue;
+    const isMap = MAP.test(path.join('.')) && name !== 'Step.custom';
+    for (const added of ['constructor', '__proto__', ...isMap ? [] : ['misspelt']]) {
+      Object.defineProperty(original, added, { value: 7, enumerable: true, configurable: true });
+      expectNamed(`has the key ${added}`, added);
+      delete original[added];
+    }
+  }
+  expect(misses).toEqual([]);
+  expect(errorOf(call)).toBeUndefined();
+});
+
+test.each(NAMES.filter((name) => !name.startsWith('Check')))('%s ignores later changes to its props', (name) => {
+  const [untouched, changed] = [false, true].map((change) => {
+    const fixture = new Fixture();
+    const { args, make, use } = everyCall(fixture)[name]();
+    const made = make(...Object.values(args));
+    if (change) for (const { holder, key } of partsOf(args)) holder[key] = '../changed';
+    use?.(made);
+    return fixture.synth();
+  });
+  expect(changed).toEqual(untouched);
+});
+
+test.each(NAMES.filter((name) => /^(Cmp|Image)?Plugin|^RepoServer/.test(name)))('%s refuses a scope outside an app or a chart', (name) => {
+  const { args, make } = everyCall(new Fixture())[name]();
+  const messageIn = (scope: unknown) => errorOf({ make, args: { ...args, scope } })?.message;
+  expect(messageIn(new Construct(undefined as any, 'root'))).toMatch(/scope, the first argument/);
+  if (name !== 'PluginContract') expect(messageIn(new App({ outdir: folderWith() }))).toMatch(/must be a Chart/);
+});
+
+test('a construct that is refused leaves nothing in the app', () => {
+  const fixture = new Fixture();
+  expect(() => fixture.plugin({ image: '' })).toThrow('image');
+  expect(fixture.chart.node.children).toEqual([]);
+});
+
+test('a map may have the other keys that every object has, and their values are checked', () => {
+  const fixture = new Fixture();
+  expect(() => fixture.plugin({ env: { prototype: 7 as any } })).toThrow('env.prototype must be a string');
+  const labels = Object.assign(Object.create(null), { prototype: 'a', toString: 'b', hasOwnProperty: 'c' });
+  const plugin = fixture.plugin();
+  fixture.repoServer([plugin]);
+  fixture.application(plugin, { labels });
+  expect(fixture.objects()[0].metadata.labels).toEqual({ ...labels });
+});
+
+test('props that no manifest can hold are refused', () => {
+  const loop: any = {};
+  loop.again = loop;
+  expect(() => api.Generator.raw(loop)).toThrow('definition contains itself');
+  expect(() => api.Command.bash('echo \ud83d')).toThrow('script holds half of a surrogate pair');
+});
+
+test.each<[string, any[]]>([
+  ['paths|files', [null, 'web', { repo: '.' }]], ['name', [['a'], 7, { repo: '.' }]], ['repo', [['a'], 'web', null]], ['revision', [['a'], 'web', { repo: '.', revision: 7 }]],
+])('Renderer.render names a wrong %s', (word, [paths, application, options]) => {
+  expect(() => api.Renderer.render(paths, application, options)).toThrow(new RegExp(word));
+});
+
+test('Renderer.renderApplication names wrong options', () => {
+  const fixture = new Fixture();
+  expect(() => api.Renderer.renderApplication(fixture.application(fixture.plugin()), null as any)).toThrow('Renderer.renderApplication: options');
+});
