@@ -65,7 +65,7 @@ function flagValues(server: Container | undefined, flag: string, whenBare?: stri
 
 function configured(setup: Setup, server: Container | undefined, names: SettingNames): Setting | undefined {
   const entry = setup.objects.find('ConfigMap', 'argocd-cmd-params-cm')?.get('data', names.key);
-  const fromParams = entry?.exists ? { value: String(entry.value), field: entry } : undefined;
+  const fromParams = entry?.exists ? { value: entry.scalar ?? '', field: entry } : undefined;
   const variable = server?.variable(names.variable);
   if (variable?.value !== undefined && variable.value !== fromParams?.value) {
     return { value: variable.value, field: variable.field ?? server!.field };

@@ -20,6 +20,6 @@ export function redactor(setups: readonly Setup[]): (text: string) => string {
 }
 
 function valuesOf(secret: Field): string[] {
-  const texts = (key: string): string[] => secret.get(key).entries().map(([, value]) => String(value.value));
+  const texts = (key: string): string[] => secret.get(key).entries().map(([, value]) => value.scalar ?? '');
   return [...texts('stringData'), ...texts('data').flatMap((encoded) => [encoded, Buffer.from(encoded, 'base64').toString()])];
 }

@@ -46,6 +46,11 @@ export class Field {
     return typeof this.value === 'string' ? this.value : undefined;
   }
 
+  /** A string, number or boolean as text. `String(value)` would throw on a map with a key named `toString`. */
+  public get scalar(): string | undefined {
+    return this.exists && typeof this.value !== 'object' ? String(this.value) : undefined;
+  }
+
   public get number(): number | undefined {
     return typeof this.value === 'number' ? this.value : undefined;
   }

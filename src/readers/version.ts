@@ -8,7 +8,7 @@ import { Field } from '../model/field';
 /** What the input says of the version, from the surest sign to the least sure. */
 export function detectVersion(deployment: Field, main: Field, server: ServerFacts): ArgoVersion | undefined {
   const template = deployment.get('spec', 'template');
-  const stated = (field: Field): ArgoVersion | undefined => ArgoVersion.parse(String(field.value));
+  const stated = (field: Field): ArgoVersion | undefined => ArgoVersion.parse(field.scalar ?? '');
   const others = ['containers', 'initContainers'].flatMap((key) => template.get('spec', key).items()).map((container) => container.get('image'));
   const official = others.filter((image) => image.text?.startsWith(`${OFFICIAL_IMAGE}:`)).flatMap((image) => versionOfImage(image) ?? []);
   const agree = official.every(({ major, minor }) => major === official[0].major && minor === official[0].minor);

@@ -33,7 +33,7 @@ export function sidecarVariables(sidecar: Container | undefined, setup: Setup, g
     if (!name || Object.hasOwn(given, name)) continue;
     const { value, lacking } = entry.get('valueFrom').exists
       ? follow(entry.get('valueFrom'), setup)
-      : { value: expandLikeKubelet(String(entry.get('value').value ?? ''), (other) => values.get(other)), lacking: undefined };
+      : { value: expandLikeKubelet(entry.get('value').scalar ?? '', (other) => values.get(other)), lacking: undefined };
     if (value !== undefined) values.set(name, value);
     else if (lacking) warnings.push(`${name} is not set, since ${lacking} is not in the input. Give it with --env.`);
   }

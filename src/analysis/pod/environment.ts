@@ -49,7 +49,7 @@ export class Environment {
 
   private read(field: Field): Variable {
     if (!field.get('valueFrom').exists) {
-      const written = String(field.get('value').value ?? '');
+      const written = field.get('value').scalar ?? '';
       const value = this.expand(written);
       const refersToUnknown = [...written.matchAll(/\$\((\w+)\)/g)].some(([, name]) => this.get(name).set !== 'no' && this.get(name).value === undefined);
       return { set: 'yes', value: refersToUnknown || hasPlaceholder(value.replace(/\$/g, '')) ? undefined : value, field };
@@ -58,7 +58,7 @@ export class Environment {
     const reference = field.get('valueFrom', isSecret ? 'secretKeyRef' : 'configMapKeyRef');
     const object = this.objects.find(isSecret ? 'Secret' : 'ConfigMap', reference.get('name').text ?? '');
     const value = object && keysOf(object).get(reference.get('key').text ?? '');
-    if (value) return { set: 'yes', value: isSecret || !value.exists ? undefined : String(value.value), field };
+    if (value) return { set: 'yes', value: isSecret ? undefined : value.scalar, field };
     return { set: !reference.get('optional').flag ? 'yes' : object ? 'no' : 'unknown', field };
   }
 }

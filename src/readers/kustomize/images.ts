@@ -10,7 +10,7 @@ export function replaceImage(deployment: Field, change: Field): Field {
       const [, name, reference] = /^(.*?)((?::[^/:@]*)?(?:@.*)?)$/s.exec(container.get('image').text ?? '')!;
       if (name !== change.get('name').text) return;
       const [tag, digest] = [firstSet(change.get('newTag')), firstSet(change.get('digest'))];
-      const suffix = `${tag ? `:${tag.value}` : ''}${digest ? `@${digest.value}` : ''}` || reference;
+      const suffix = `${tag ? `:${tag.scalar}` : ''}${digest ? `@${digest.scalar}` : ''}` || reference;
       result = withPart(result, [...pod, list, index, 'image'], ComposedField.derived(tag ?? change, `${change.get('newName').text || name}${suffix}`));
     });
   }

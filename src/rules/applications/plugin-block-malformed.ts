@@ -55,7 +55,7 @@ function checkEnvEntry(entry: Field, complain: Complain): void {
 
 function checkParameter(entry: Field, complain: Complain): void {
   if (!checkKeys(entry, 'an entry of plugin.parameters', ['name', 'string', 'array', 'map'], complain)) return;
-  const label = `parameter "${entry.get('name').value}"`;
+  const label = `parameter "${entry.get('name').scalar}"`;
   const map = entry.get('map');
   if (!entry.get('name').exists) complain(entry, 'an entry of plugin.parameters has no name, so no command can read it.', 'Add one.');
   if (map.exists && !isRecord(map.value)) complain(map, `the map of ${label} is not a map. ${REFUSED}`, 'Write map: { key: value }.');

@@ -24,7 +24,7 @@ export const variableSetTwice: Rule = {
       if (!earlier || earlier.value === value || isTemplate(field.get('name').text, source.application)) continue;
       const isRead = plugin !== undefined && readsVariable(plugin, name);
       if (!isRead && plugin && name.startsWith(PARAMETER_PREFIX) && readsVariable(plugin, PARAMETERS_VARIABLE)) continue;
-      const [first, second] = [earlier.field, field].map((entry) => `"${entry.get('name').value}"`);
+      const [first, second] = [earlier.field, field].map((entry) => `"${entry.get('name').scalar}"`);
       report.fault({
         at: field,
         severity: isRead && (first !== second || earlier.field === field) ? 'error' : 'warning',

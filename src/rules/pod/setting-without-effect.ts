@@ -55,6 +55,6 @@ function flagFaults(containers: readonly Container[], setup: Setup): Fault[] {
 /** The operator's repo-server reads no key in any version, which another rule reports. */
 function keyFaults(setup: Setup): Fault[] {
   const at = setup.objects.find('ConfigMap', PARAMS_CONFIG_MAP)?.get('data', USE_GENERATE_PATHS.key);
-  const applies = at !== undefined && String(at.value) === 'true' && setup.repoServer?.form !== 'operator';
+  const applies = at !== undefined && at.scalar === 'true' && setup.repoServer?.form !== 'operator';
   return applies ? tooNew(at, USE_GENERATE_PATHS.key, 'streamGeneratePaths', setup) : [];
 }
