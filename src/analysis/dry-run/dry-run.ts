@@ -45,6 +45,7 @@ class DryRun {
       return this.step(flow, tested);
     } catch (thrown) {
       if (thrown instanceof Leave && thrown.what === what) return thrown.status;
+      if (thrown instanceof Leave && thrown.what === 'return') notUnderstood('return outside a function');
       throw thrown;
     }
   }
