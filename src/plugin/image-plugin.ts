@@ -3,7 +3,7 @@ import { addUpParameters } from './add-needs';
 import { pluginFacts } from './plugin';
 import { commonSpec, ownNeeds, PLUGIN_IDENTITY, PluginIdentity, SIDECAR_PLUGIN_OPTIONS, SidecarPlugin, SidecarPluginOptions } from './sidecar-plugin';
 import { effectiveName } from '../argocd/paths';
-import { checkProps, flag, nonEmptyText, struct } from '../props/check';
+import { checkProps, flag, nonEmptyText, struct, UsageError } from '../props/check';
 import { pathInChart } from '../props/scope';
 import { SidecarSpec } from '../sidecar/spec';
 import { Synthesis } from '../synth/synthesis';
@@ -24,6 +24,15 @@ export interface ImagePluginProps extends SidecarPluginOptions, PluginIdentity {
 const PROPS = struct<ImagePluginProps>({ ...SIDECAR_PLUGIN_OPTIONS, ...PLUGIN_IDENTITY, image: nonEmptyText, useEntrypoint: flag });
 
 const LOVELY_IMAGE = /(^|\/)crumbhole\/(argocd-)?lovely[-\w]*(:|@|$)/;
+const VERSIONED_LOVELY_IMAGE = /\/(argocd-lovely-plugin-cmp|lovely[-\w]*-ver)(:|@|$)/;
+
+/** The baked version is part of the socket's name, and the repo-server stays unready while it waits for another. */
+function refuseWrongVersion(where: string, { image, version }: ImagePluginProps): void {
+  if (!LOVELY_IMAGE.test(image) || VERSIONED_LOVELY_IMAGE.test(image) === Boolean(version)) return;
+  throw new UsageError(where, version
+    ? `version is "${version}", but the plugin.yaml in ${image} has none. Remove version.`
+    : `version is required, as the plugin.yaml in ${image} has one. Set it to the image's tag, or use a lovely image with no version in it.`);
+}
 
 /** lovely's entrypoint writes PLUGIN_NAME into its plugin.yaml, which is on the root file system. */
 function withVendorDefaults(props: ImagePluginProps): ImagePluginProps {
@@ -51,6 +60,7 @@ export class ImagePlugin extends SidecarPlugin {
   constructor(scope: Construct, id: string, props: ImagePluginProps) {
     props = checkProps(pathInChart('ImagePlugin', scope, id), PROPS, props);
     super(scope, id);
+    refuseWrongVersion(this.node.path, props);
     const settled = withVendorDefaults(props);
     const needs = ownNeeds(settled);
     this.pluginName = effectiveName(props.name, props.version);

@@ -178,6 +178,13 @@ describe('ImagePlugin', () => {
     expect(fixture.warnings).toBe('');
   });
 
+  test.each(['argocd-lovely-plugin-cmp', 'lovely-vault-ver'])('wants a version on %s, and none on plain lovely', (name) => {
+    const make = (image: string, version?: string) => () => new ImagePlugin(new Fixture().chart, 'p', { name: 'p', version, image: `ghcr.io/crumbhole/${image}:1.2.1` });
+    expect(make(name)).toThrow('version is required');
+    expect(make(name, '1.2.1')).not.toThrow();
+    expect(make('lovely-vault', '1.2.1')).toThrow('Remove version');
+  });
+
   test('lets lovely start itself and write its name', () => {
     const sidecar = install('ghcr.io/crumbhole/lovely:1.2.1').pod().containers[1];
     expect(sidecar.command).toBeUndefined();
