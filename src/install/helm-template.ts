@@ -20,5 +20,9 @@ export function escapeForTpl(value: unknown, where: string): unknown {
   if (value.includes(DELETED_BY_HELM)) {
     throw new UsageError(where, `a plugin holds the text "${DELETED_BY_HELM}", which Helm deletes from all that it renders. Write it in two parts, such as '<no'' value>' in a shell.`);
   }
+  // toYaml escapes every character of such a text, so tpl would not see our action and it would stay in the text.
+  if (value.startsWith('\ufeff') && value.includes('{{')) {
+    throw new UsageError(where, 'a plugin holds a text with "{{" that starts with a byte order mark, which the chart cannot carry. Remove the mark.');
+  }
   return value.replaceAll('{{', LITERAL_BRACES);
 }

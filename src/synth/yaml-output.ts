@@ -12,12 +12,16 @@ function holdsMisreadText(value: unknown): boolean {
   return false;
 }
 
-/** What `Yaml.stringify` writes, except that a document with text that would be misread has that text quoted. */
-export function stringifyDocuments(...documents: unknown[]): string {
-  return documents.map((document) => (holdsMisreadText(document) ? writeYaml(document) : writeQuickly(document, stringifyPlainly))).join('---\n');
+/** Drops undefined values, and the shared references that would become YAML anchors. js-yaml would skip maps from another realm, as under jest. */
+function plainCopy<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
 }
 
-/** The copy drops undefined values, and the shared references that would become YAML anchors. */
+/** What `Yaml.stringify` writes, except that a document with text that would be misread has that text quoted. */
+export function stringifyDocuments(...documents: unknown[]): string {
+  return documents.map((document) => (holdsMisreadText(document) ? writeYaml(plainCopy(document)) : writeQuickly(document, stringifyPlainly))).join('---\n');
+}
+
 export function stringifyYaml(...documents: unknown[]): string {
-  return stringifyDocuments(...JSON.parse(JSON.stringify(documents)));
+  return stringifyDocuments(...plainCopy(documents));
 }
