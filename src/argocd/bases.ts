@@ -9,6 +9,7 @@ export const REPO_SERVER_LABELS = {
   'app.kubernetes.io/component': 'repo-server',
   'app.kubernetes.io/part-of': 'argocd',
 };
+export const OTHER_WORKLOADS = /(argo-?cd|gitops)-(server|dex-server|redis|(application|applicationset|notifications)-controller)$/;
 export const CHART_CONTAINER = 'repo-server';
 export const COPY_CONTAINER = 'copyutil';
 export const PARAMS_CONFIG_MAP = 'argocd-cmd-params-cm';
@@ -53,10 +54,18 @@ export function defaultTag(version?: ArgoVersion): string {
   return version ? `v${version}` : UNKNOWN_TAG;
 }
 
-/** The pod template that a base provides. Without a version it is the newest, which has the most. */
-export function basePodTemplate(base: Base, version?: ArgoVersion, image: string = `${OFFICIAL_IMAGE}:${defaultTag(version)}`): object {
+/**
+ * The pod template that a base provides. Without a version it is the newest, which has the most.
+ * `chartLine` is the Argo CD that the chart was made for, when its values may install another.
+ */
+export function basePodTemplate(
+  base: Base, version?: ArgoVersion, image: string = `${OFFICIAL_IMAGE}:${defaultTag(version)}`, chartLine: ArgoVersion | undefined = version,
+): object {
   const reached = (release?: string): boolean => !release || !version || version.atLeast(release);
-  const volumes = VOLUMES.filter((volume) => (volume.bases?.includes(base) ?? true) && reached(volume.since));
+  // Charts before 5.8.0, the first for Argo CD 2.5, had another name for the scratch volume.
+  const scratch = base === 'chart' && chartLine?.atLeast('2.5') === false ? 'tmp-dir' : 'tmp';
+  const volumes = VOLUMES.filter((volume) => (volume.bases?.includes(base) ?? true) && reached(volume.since))
+    .map((volume) => (volume.name === 'tmp' ? { ...volume, name: scratch } : volume));
   const env = base === 'operator' ? [] : [
     ...PARAMS_VARIABLES.filter(({ since }) => reached(since))
       .map(({ key, variable }) => ({ name: variable, valueFrom: { configMapKeyRef: { name: PARAMS_CONFIG_MAP, key, optional: true } } })),

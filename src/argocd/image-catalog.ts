@@ -135,8 +135,13 @@ const CATALOG: readonly (readonly [RegExp, (tag: string) => ImageRecipe | undefi
   [/(^|\/)alpine\/helm$/, (tag) => ({
     family: 'helm', programs: [...BUSYBOX, 'helm'], stock: false, sh: 'busybox', entrypoint: 'other', helmVersion: ArgoVersion.parse(tag)?.toString(), ...ROOT,
   })],
+  [/(^|\/)alpine\/k8s$/, () => ({
+    family: 'k8s', programs: [...BUSYBOX, ...names('apk bash curl git helm jq kubectl kustomize')], stock: false, sh: 'busybox', entrypoint: 'none', ...ROOT,
+  })],
   [/(^|\/)helmfile\/helmfile$/, () => ({
     ...vendor('helmfile', 'bash curl git jq', 'helm helmfile kubectl kustomize sops'),
+    uid: 0,
+    entrypoint: 'none',
     variables: { HOME: '/helm', HELM_CACHE_HOME: '/helm/.cache/helm', HELM_CONFIG_HOME: '/helm/.config/helm', HELM_DATA_HOME: '/helm/.local/share/helm' },
   })],
   [/(^|\/)getsops\/sops$/, (tag) => (tag.includes('alpine')

@@ -57,6 +57,8 @@ export interface Patch {
   readonly mismatch?: { readonly at: Field; readonly actual?: string };
   /** A container's name that was meant for the main container's. It is applied as if it were right, for the same reason. */
   readonly misnamedMain?: Field;
+  /** It drops the main container, which is put back, again for that reason. */
+  readonly removesMain?: boolean;
 }
 
 /**

@@ -41,11 +41,19 @@ function sameNamespace(object: Field): Score {
   return ({ namespace }) => (namespace === undefined ? 0.5 : namespace === namespaceOf(object));
 }
 
+/** Upstream's manifests with no plugin are often only the first step, which another install or a patch takes over. */
+function mayBeBootstrap(draft: Draft): boolean {
+  const { form, patches } = draft.repoServer ?? {};
+  return (form === 'manifests' || form === 'patch') && !patches && pluginNamesOf(draft).size === 0;
+}
+
 /** The set-ups that an Application may belong to. */
 export function homesOfApplication(drafts: readonly Draft[], application: Field): readonly Draft[] {
   const hasItsPlugins: Score = (draft) =>
     sourcesOf(bodyOf(application).get('spec')).fields.filter((source) => pluginNamesOf(draft).has(source.get('plugin', 'name').text ?? '')).length;
-  return narrow(drafts, application, [near(application), sameNamespace(application), hasItsPlugins]);
+  const homes = narrow(drafts, application, [near(application), sameNamespace(application), hasItsPlugins]);
+  if (drafts.length === 1 || application.document.instance !== undefined || !homes.every(mayBeBootstrap)) return homes;
+  return [...homes, ...drafts.filter((draft) => !homes.includes(draft) && hasItsPlugins(draft))];
 }
 
 /** The set-ups that any other object may belong to. `certain` when each of them uses it by name. */

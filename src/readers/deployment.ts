@@ -1,7 +1,7 @@
 import { assumed } from './compose';
 import { Entry, kindOf, nameOf } from './entry';
 import { mentionsPluginServer } from '../analysis/misplaced-keys';
-import { CHART_CONTAINER, REPO_SERVER, REPO_SERVER_LABELS, basePodTemplate } from '../argocd/bases';
+import { CHART_CONTAINER, OTHER_WORKLOADS, REPO_SERVER, REPO_SERVER_LABELS, basePodTemplate } from '../argocd/bases';
 import { ArgoVersion } from '../argocd/version';
 import { Field } from '../model/field';
 
@@ -14,8 +14,8 @@ function runsRepoServer(container: Field): boolean {
 
 export function mainContainerOf(template: Field): Field | undefined {
   const containers = template.get('spec', 'containers').items();
-  const named = (name: string): Field | undefined => containers.find((container) => container.get('name').text === name);
-  return containers.find(runsRepoServer) ?? named(REPO_SERVER) ?? named(CHART_CONTAINER);
+  const named = [REPO_SERVER, CHART_CONTAINER].flatMap((name) => containers.filter((container) => container.get('name').text === name));
+  return [...named, ...containers].find(runsRepoServer) ?? named[0];
 }
 
 export function isRepoServerName(name?: string): boolean {
@@ -25,8 +25,10 @@ export function isRepoServerName(name?: string): boolean {
 /** A whole Deployment, a strategic-merge patch, or a fragment for `kubectl patch` that starts at `spec`. */
 export function describesRepoServer(object: Field): boolean {
   const kind = kindOf(object);
-  if (kind !== undefined && kind !== 'Deployment') return false;
   const pod = object.get('spec', 'template', 'spec');
+  // A sidecar on the application controller was meant for the repo-server, and a rule says so.
+  if (kind === 'StatefulSet') return OTHER_WORKLOADS.test(nameOf(object) ?? '') && mentionsPluginServer(pod);
+  if (kind !== undefined && kind !== 'Deployment') return false;
   if (isRepoServerName(nameOf(object))) return true;
   return mentionsPluginServer(pod) || pod.get('containers').items().some((container) => runsRepoServer(container) || container.get('name').text === REPO_SERVER);
 }

@@ -2,11 +2,15 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { KUSTOMIZATION_FILES } from './kustomize/kustomization';
 import { STDIN, readText, reasonOf } from './read-file';
+import { WIRES_SIDECAR } from './unread';
 import { Document } from '../model/field';
+import { lineFinder } from '../yaml/lines';
 import { Parsed, ReadProblem, UNRENDERED_TEMPLATE, parseText } from '../yaml/parse';
 
 const STDIN_ORIGIN = '<stdin>';
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+/** Files that other tools turn into manifests. */
+const SOURCE_FILE = /\.(gotmpl|tpl|tmpl|tftpl|template|j2|jinja2?|jsonnet|libsonnet|cue|tf|nix)$/i;
 const SKIPPED_DIRECTORIES = ['.git', 'node_modules'];
 const ABOUT_PLUGINS = /cmp-server|ConfigManagementPlugin|^[ \t]*(plugin|cmp):|"plugin"\s*:/im;
 const ABOUT_ARGO = /argo|repo-?server|ConfigManagementPlugin|generate:/i;
@@ -18,6 +22,7 @@ export interface Unreadable extends ReadProblem {
    * - `unrelated`: anything else that a folder holds.
    */
   readonly weight: 'essential' | 'related' | 'unrelated';
+  readonly wiresSidecar?: boolean;
 }
 
 export interface Files {
@@ -35,16 +40,20 @@ export function readFiles(paths: readonly string[]): Files {
   const read = (file: string, named: boolean): void => {
     const origin = file === STDIN ? STDIN_ORIGIN : file;
     const text = readText(file);
+    if (!named && !isManifestName(file)) {
+      unreadable.push(...pluginSource(file, text));
+      return;
+    }
     const parsed = chartTemplate(file, text) ?? jsonnet(file) ?? parseText(text, origin);
     for (const document of parsed.documents) documents.push(document);
-    if (parsed.problem) unreadable.push({ ...parsed.problem, weight: named ? 'essential' : weigh(parsed.problem, text) });
+    if (parsed.problem) unreadable.push({ ...parsed.problem, weight: named ? 'essential' : weigh(parsed.problem, text), wiresSidecar: WIRES_SIDECAR.test(text) });
   };
 
   const links: string[] = [];
   const visit = (entry: string, named: boolean): void => {
     try {
       const stats = entry === STDIN ? undefined : statSync(entry);
-      const wanted = named || stats?.isDirectory() || (stats?.isFile() && isManifestName(entry));
+      const wanted = named || stats?.isDirectory() || (stats?.isFile() && isOfInterest(entry));
       // A pipe has no real path.
       if (!wanted || !isNew(stats?.isFile() || stats?.isDirectory() ? realpathSync.native(entry) : entry)) return;
       if (!stats?.isDirectory()) return read(entry, named);
@@ -52,7 +61,7 @@ export function readFiles(paths: readonly string[]): Files {
         const childPath = path.posix.join(entry, child.name);
         if (childPath === STDIN || SKIPPED_DIRECTORIES.includes(child.name)) continue;
         if (child.isSymbolicLink()) links.push(childPath);
-        else if (child.isDirectory() || isManifestName(childPath)) visit(childPath, false);
+        else if (child.isDirectory() || isOfInterest(childPath)) visit(childPath, false);
       }
     } catch (error) {
       const file = entry === STDIN ? STDIN_ORIGIN : entry;
@@ -80,6 +89,18 @@ function originsOf(paths: readonly string[]): string[] {
 
 function isManifestName(file: string): boolean {
   return MANIFEST_FILE.test(file) || KUSTOMIZATION_FILES.includes(path.posix.basename(file));
+}
+
+function isOfInterest(file: string): boolean {
+  return isManifestName(file) || SOURCE_FILE.test(file);
+}
+
+/** A template or program in a folder is not read, but must not pass in silence when it sets up a plugin. */
+function pluginSource(file: string, text: string): Unreadable[] {
+  const offset = text.search(/cmp-server|ConfigManagementPlugin/);
+  if (offset < 0) return [];
+  const reason = 'this speaks of plugins, but is a template or a program; check the YAML that it makes';
+  return [{ file, line: lineFinder(text)(offset), reason, weight: 'related', wiresSidecar: WIRES_SIDECAR.test(text) }];
 }
 
 /** A chart's template may happen to be valid YAML, but says something else once it is rendered. */

@@ -24,7 +24,7 @@ export function loadInput(paths: readonly string[], options: InputOptions): Inpu
   if (options.argocdVersion !== undefined && !version) throw new InputError(`"${options.argocdVersion}" is not an Argo CD version. Write it like 3.4.3 or 3.4.`);
   const repo = options.repo === undefined ? undefined : openCheckout(options.repo);
   const { documents, unreadable } = readFiles(paths);
-  const setups = readSetups(documents, { version, repo, readFile: readReferenced });
+  const setups = readSetups(documents, { version, repo, readFile: readReferenced, unreadSidecars: unreadable.some(({ wiresSidecar }) => wiresSidecar) });
 
   const failures = unreadable.filter(({ weight }) => weight === 'essential' || (weight === 'related' && setups.length === 0))
     .map(({ file, line, reason }) => `${file}${line === undefined ? '' : `:${line}`}: ${reason}`);

@@ -6,9 +6,10 @@ import { Release, renderRelease } from './helm/release';
 import { Build } from './kustomize/build';
 import { isKustomization, outermostKustomizations } from './kustomize/kustomization';
 import { applyPatch, patchesRepoServer } from './kustomize/patch';
-import { readOperatorResource } from './operator';
+import { describesOperatorResource, readOperatorResource } from './operator';
 import { best, directoryOf, groupBy, nearness } from './origins';
 import { Pool } from './pool';
+import { WIRES_SIDECAR } from './unread';
 import { mentionsPluginServer } from '../analysis/misplaced-keys';
 import { VERSION_ANNOTATION } from '../model/annotations';
 import { Document, Field } from '../model/field';
@@ -20,8 +21,16 @@ export interface Install {
   readonly bundle: Bundle;
 }
 
-/** Finds every install in the input. `loose` are the objects that none of them holds. */
-export function findInstalls(pool: Pool): { installs: Install[]; loose: Field[] } {
+export interface Found {
+  readonly installs: Install[];
+  /** The objects that no install holds. */
+  readonly loose: Field[];
+  /** The documents that hold a sidecar in a form that we do not read. */
+  readonly overlooked: Field[];
+}
+
+/** Finds every install in the input. */
+export function findInstalls(pool: Pool): Found {
   const installs: Install[] = [];
   const built: Field[] = [];
   const loose: Field[] = [];
@@ -37,24 +46,35 @@ export function findInstalls(pool: Pool): { installs: Install[]; loose: Field[] 
   }
 
   const declaring = new Set<Field>();
-  for (const object of [...built, ...loose, ...pool.unclaimed()]) {
-    const releases = declaredReleases(object, pool);
-    if (releases.length > 0) declaring.add(object);
-    installs.push(...releases.map(installOfRelease));
+  const releases: Release[] = [];
+  const objects = [...built, ...loose, ...pool.unclaimed()];
+  for (const object of objects) {
+    const declared = declaredReleases(object, objects, pool);
+    if (declared.length > 0) declaring.add(object);
+    releases.push(...declared);
   }
 
   const [values, wholes, patches]: Field[][] = [[], [], []];
   for (const object of pool.unclaimed().filter((root) => !isKustomization(root))) {
-    if (isArgoKind(object, 'ArgoCD')) installs.push({ home: object.document, bundle: (version) => readOperatorResource(object, version) });
-    else if ((kindOf(object) ?? 'Deployment') !== 'Deployment') loose.push(object);
+    if (describesOperatorResource(object)) installs.push({ home: object.document, bundle: (version) => readOperatorResource(object, version) });
+    else if (!['Deployment', 'StatefulSet'].includes(kindOf(object) ?? 'Deployment')) loose.push(object);
     else if (isWholeRepoServer(object)) wholes.push(object);
     else if (patchesRepoServer(object)) patches.push(object);
     else if (kindOf(object)) loose.push(object);
     else if (!declaring.has(object) && !object.get('releases').items().length) values.push(object);
   }
-  installs.push(...looseReleases(values, pool).map(installOfRelease));
+  releases.push(...looseReleases(values, pool));
+  installs.push(...releases.map(installOfRelease));
   installs.push(...patchedDeployments(wholes, patches, new Set(roots.map(directoryOf))));
-  return { installs, loose };
+
+  // Values that a ConfigMap holds lead back to it.
+  const read = new Set([...declaring, ...releases.flatMap((release) => release.values)].flatMap((field) => field.lineage).map(({ document }) => document));
+  const overlooked = [...loose, ...values, ...pool.foreign].filter((root) => !read.has(root.document) && holdsSidecar(root));
+  return { installs, loose, overlooked };
+}
+
+function holdsSidecar(root: Field): boolean {
+  return mentionsPluginServer(root) && WIRES_SIDECAR.test(JSON.stringify(root.value));
 }
 
 function serversIn(entries: readonly Entry[]): Entry[] {
@@ -74,7 +94,7 @@ function patchedDeployments(wholes: readonly Field[], patches: readonly Field[],
     const base = nearest.length === 1 ? nearest[0] : undefined;
     if (base) unpatched.delete(base);
     const reason = kustomized.has(directoryOf(group[0])) ? 'the kustomization beside this patch does not use it'
-      : base || group.some(speaksOfPlugins) ? undefined : 'this patch says nothing of plugins, and may be only one of several';
+      : base || group.some(speaksOfPlugins) ? undefined : 'this patch adds no sidecar, and may be only one of several';
     const bundle: Bundle = (version) => {
       const start = base ? entryOf(base) : upstreamRepoServer(group[0], version);
       const marked = reason ? { ...start, server: { ...start.server!, complete: false, gaps: [{ at: group[0], reason }] } } : start;
@@ -88,5 +108,9 @@ function patchedDeployments(wholes: readonly Field[], patches: readonly Field[],
 /** Our own output carries the annotation, and is whole even with no plugin. */
 function speaksOfPlugins(patch: Field): boolean {
   if (patch.get('spec', 'template', 'metadata', 'annotations', VERSION_ANNOTATION).exists) return true;
-  return mentionsPluginServer(patch) || patch.get('spec', 'template', 'spec', 'containers').items().some((container) => container.get('image').exists);
+  const containers = patch.get('spec', 'template', 'spec', 'containers').items();
+  const sets = (key: string): boolean => containers.some((container) => container.get(key).exists);
+  // A sidecar with neither an image nor mounts is one that another patch adds.
+  const onlyAdjusts = containers.some(mentionsPluginServer) && !sets('volumeMounts');
+  return sets('image') || (mentionsPluginServer(patch) && !onlyAdjusts);
 }

@@ -1,5 +1,5 @@
 import { assumed, compose, concat, firstSet, withPart } from './compose';
-import { Entry, nameOf, namespaceOf } from './entry';
+import { Entry, isArgoKind, kindOf, nameOf, namespaceOf } from './entry';
 import { strategicMerge } from './kustomize/strategic-merge';
 import { misplacedOperatorKeys } from '../analysis/misplaced-keys';
 import { SETTINGS_CONFIG_MAP, basePodTemplate, defaultTag } from '../argocd/bases';
@@ -8,6 +8,11 @@ import { ArgoVersion } from '../argocd/version';
 import { ComposedField, Field } from '../model/field';
 
 const OPENSHIFT_IMAGE = 'registry.redhat.io/openshift-gitops-1/argocd-rhel8';
+
+/** The resource, or a fragment for `kubectl patch` that starts at `spec`. */
+export function describesOperatorResource(object: Field): boolean {
+  return isArgoKind(object, 'ArgoCD') || (kindOf(object) === undefined && object.get('spec', 'repo', 'sidecarContainers').exists);
+}
 
 /** What argocd-operator makes of an ArgoCD resource. */
 export function readOperatorResource(resource: Field, version?: ArgoVersion): Entry[] {

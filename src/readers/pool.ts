@@ -8,6 +8,8 @@ export type FileReader = (path: string) => string | undefined;
 
 /** The input's documents by file, and which of them a kustomization or a release has claimed as its own. */
 export class Pool {
+  /** Documents that are meant for something that we do not know. */
+  public readonly foreign = new Set<Field>();
   private readonly given: ReadonlyMap<string, Field[]>;
   private readonly followed = new Map<string, Field[] | undefined>();
   private readonly claimed = new Set<string | Field>();
@@ -30,6 +32,10 @@ export class Pool {
     return [...this.given].flatMap(([origin, roots]) => (this.claimed.has(origin) ? [] : roots.filter((root) => !this.claimed.has(root))));
   }
 
+  public isGiven(path: string): boolean {
+    return this.given.has(path);
+  }
+
   /** Undefined when the file is missing or is not YAML. */
   public peek(path: string): readonly Field[] | undefined {
     if (this.given.has(path)) return this.given.get(path);
@@ -43,6 +49,11 @@ export class Pool {
 
   public claimOne(root: Field): void {
     this.claimed.add(root);
+  }
+
+  public setAside(root: Field): void {
+    this.claimOne(root);
+    this.foreign.add(root);
   }
 
   public claim(path: string): readonly Field[] | undefined {

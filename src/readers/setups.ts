@@ -8,6 +8,7 @@ import { findInstalls } from './installs';
 import { indexObjects } from './objects';
 import { groupBy } from './origins';
 import { FileReader, Pool } from './pool';
+import { allowForUnread } from './unread';
 import { SETTINGS_CONFIG_MAP } from '../argocd/bases';
 import { FileTree } from '../argocd/file-tree';
 import { ArgoVersion } from '../argocd/version';
@@ -22,12 +23,14 @@ export interface ReadOptions {
   readonly repo?: FileTree;
   /** Reads the files that kustomizations and helmfiles name. Without it, only the documents given are followed. */
   readonly readFile?: FileReader;
+  /** Some file that could not be read wires a sidecar. */
+  readonly unreadSidecars?: boolean;
 }
 
 /** Sorts documents into the Argo CD instances that they describe. None when nothing in them bears on plugins. */
 export function readSetups(documents: readonly Document[], options: ReadOptions = {}): Setup[] {
-  const { version, repo, readFile } = options;
-  const { installs, loose } = findInstalls(new Pool(documents, readFile));
+  const { version, repo, readFile, unreadSidecars = false } = options;
+  const { installs, loose, overlooked } = findInstalls(new Pool(documents, readFile));
   const installed = installs.flatMap((install) => draftOfInstall(install, version) ?? []);
   const contracts = loose.filter(isContract).map((contract) => draftOfContract(contract, version));
   const drafts = [...installed, ...contracts.filter((contract) => !installed.some((install) => standsFor(contract, install)))];
@@ -50,7 +53,8 @@ export function readSetups(documents: readonly Document[], options: ReadOptions 
   }
   for (const application of loose.filter(isApplication)) place(application, homesOfApplication(drafts, application), false);
 
-  const all = [...drafts, ...[...homeless.values()].filter((draft) => draft.objects.some(bearsOnPlugins))];
+  const all = [...drafts, ...[...homeless.values()].filter((draft) => draft.objects.some(bearsOnPlugins))]
+    .map((draft) => allowForUnread(draft, overlooked, unreadSidecars));
   const checkouts = new Checkouts(repo, () =>
     all.flatMap((draft) => draft.objects.filter(isApplication)).flatMap((application) => sourcesOf(bodyOf(application).get('spec')).fields));
   return all.map(({ home: _, objects: own, ...draft }) => ({

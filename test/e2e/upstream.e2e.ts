@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { CHART_VERSIONS, UPSTREAM_VERSIONS, chartValuesFile, describeE2e, installFile, program, renderedChartFile } from './support';
 import { Checker } from '../../src/engine/checker';
+import { Setup } from '../../src/model/setup';
 import { checkYaml, setupOf, toYaml, writeTree } from '../support/check';
 import { configMap, namesIn, patch, pod, sidecar } from '../support/fixtures';
 
@@ -18,6 +19,18 @@ describeE2e('check on upstream\'s files', () => {
     const real = namesIn(setupOf(readFileSync(installFile(version), 'utf8')), 'volumes');
     const assumed = namesIn(setupOf([patch('plain', {}, { containers: [], volumes: [] })], { version }), 'volumes');
     expect(assumed.sort()).toEqual(real.filter((name) => name !== 'argocd-repo-server-mtls').sort());
+  });
+
+  test.each(CHART_VERSIONS)('the pod that is assumed for chart %s has the rendered one\'s containers, volumes and mounts', (chart) => {
+    const outline = (setup: Setup) => ({
+      volumes: namesIn(setup, 'volumes').sort(),
+      containers: ['initContainers', 'containers'].flatMap((list) => pod(setup).get(list).items()).map((container) => ({
+        name: container.get('name').text,
+        mounts: container.get('volumeMounts').items().map((mount) => `${mount.get('name').text} at ${mount.get('mountPath').text}`).sort(),
+      })),
+    });
+    const real = setupOf(readFileSync(renderedChartFile(chart), 'utf8'));
+    expect(outline(setupOf([{ repoServer: { replicas: 1 } }], { version: String(real.version) }))).toEqual(outline(real));
   });
 });
 

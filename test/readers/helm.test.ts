@@ -40,7 +40,7 @@ describe('values are found', () => {
     const input = [installer({ source: chartSource({ valueFiles: ['$values/more.yaml'], valuesObject: values() }) }), application('web', 'other')];
     const { findings, notChecked } = checkYaml(input);
     expect(findings).toEqual([]);
-    expect(notChecked).toContainEqual(expect.objectContaining({ rule: 'input', reason: expect.stringContaining('values that the input does not show') }));
+    expect(notChecked).toContainEqual(expect.objectContaining({ rule: 'input', reason: expect.stringContaining('could not be followed') }));
   });
 
   test('not in another chart\'s values', () => {

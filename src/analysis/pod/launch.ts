@@ -6,6 +6,9 @@ import { SERVER_BINARY, SOCKET_DIR, SOCKET_DIR_VARIABLE } from '../../argocd/pat
 import { Answer, Container } from '../../model/container';
 import { memoize } from '../../model/memo';
 
+/** A flag, or a program that starts no other that it is given. */
+const NO_LAUNCHER = /^-|(^|\/)(argocd|argocd-(repo-server|server|vault-plugin)|cdk8s|helm|helmfile|kustomize|tk)$/;
+
 /** How a sidecar starts the plugin server. */
 export interface Launch {
   readonly starts: Answer;
@@ -20,7 +23,7 @@ export const launchOf = memoize((sidecar: Container): Launch => {
   const argv = runs.map((run) => serverArgv(run, sidecar)).find((found) => found !== undefined);
   if (argv) return { starts: 'yes', program: argv[0].includes(GAP) ? undefined : argv[0], flags: flagsOf(argv) };
   const ownEntrypoint = !sidecar.field.get('command').exists && sidecar.imageFacts?.entrypoint === 'other';
-  const cannotStart = ownEntrypoint || runs.every(({ argv: [program] }) => isUnderstood(program) || /^-|(^|\/)argocd$/.test(program));
+  const cannotStart = ownEntrypoint || runs.every(({ argv: [program] }) => isUnderstood(program) || NO_LAUNCHER.test(program));
   return { starts: cannotStart && sidecar.whole ? 'no' : 'unknown', flags: flagsOf(runs.at(-1)?.argv ?? []) };
 });
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isWithin } from './paths';
 import { CONFIG_DIR, SERVER_DIR, SOCKET_DIR } from '../../argocd/paths';
 import { Container } from '../../model/container';
@@ -6,8 +7,9 @@ export const SERVER_NAME = 'argocd-cmp-server';
 
 /** A sidecar is known by what it starts or by what it mounts, so that one with either missing is still checked. */
 export function roleOf(container: Omit<Container, 'role'>, isInit: boolean): Container['role'] {
-  const runsBeside = !isInit || container.field.get('restartPolicy').text === 'Always';
-  if (!runsBeside) return 'init';
+  // An init container that is the server itself is a sidecar in the wrong list.
+  const isServer = posix.basename(container.argv[0]?.text ?? '') === SERVER_NAME && !container.argv.some((word) => /^(-h|--help)$/.test(word.text ?? ''));
+  if (isInit && !isServer && container.field.get('restartPolicy').text !== 'Always') return 'init';
   const mounts = (directory: string): boolean => container.mounts.some((mount) => isWithin(mount.path, directory));
   const hasCommand = container.field.get('command').exists;
   const startsServer = container.argv.some((word) => word.text?.includes(SERVER_NAME))

@@ -16,6 +16,8 @@ export interface VolumeSource {
 const DEFAULT_MODE = 0o644;
 /** Argo CD fills these at run time, so what an install's manifests hold says little. */
 const FILLED_LATER = /^argocd-(ssh-known-hosts|tls-certs|gpg-keys)-cm$/;
+/** A whole value that SOPS or a vault plugin has yet to fill in. */
+const STANDS_FOR_TEXT = /^(ENC\[[^\]]*\]|<path:[^>]*>)\s*$/;
 
 export function sourcesOf(volume: Field): VolumeSource[] {
   return [volume, ...volume.get('projected', 'sources').items()].flatMap((holder): VolumeSource[] => {
@@ -81,7 +83,7 @@ function fileOf(value: Field | undefined, source: VolumeSource, mode: number): E
 
 /** Of a Secret only a plugin.yaml is read, so that no finding can quote a credential. */
 export function contentOf(value: Field, kind: VolumeSource['kind']): Field | undefined {
-  if (value.text === undefined) return undefined;
+  if (value.text === undefined || STANDS_FOR_TEXT.test(value.text)) return undefined;
   const encoded = value.parent?.key === (kind === 'Secret' ? 'data' : 'binaryData');
   const content = encoded ? ComposedField.derived(value, Buffer.from(value.text, 'base64').toString()) : value;
   return kind === 'ConfigMap' || content.text?.includes(PLUGIN_KIND) ? content : undefined;

@@ -10,7 +10,7 @@ import { isArgoKind, kindOf, nameOf, namespaceOf } from '../entry';
 import { best, nearness, resolveFrom } from '../origins';
 import { Pool } from '../pool';
 
-/** What names a release and lists its values: an Application's source, a helmfile release, a HelmRelease, a kustomize helmCharts entry. */
+/** What names a release and lists its values: an Application's source, a helmfile release, a HelmRelease or HelmChart, a kustomize helmCharts entry. */
 interface Declaration {
   readonly place: Field;
   /** The argo-cd chart itself. Any other counts only if its values show that it wraps that one. */
@@ -24,9 +24,9 @@ interface Declaration {
 
 type Layer = { readonly values: readonly Field[]; readonly file?: string } | { readonly missing: Field };
 
-/** The releases of the argo-cd chart that an object declares. The values files that they name are claimed. */
-export function declaredReleases(object: Field, pool: Pool): Release[] {
-  return declarationsIn(object, pool).flatMap((declaration) => releaseOf(declaration, pool) ?? []);
+/** The releases of the argo-cd chart that an object declares. The values that they name, in files or among `neighbours`, are claimed. */
+export function declaredReleases(object: Field, neighbours: readonly Field[], pool: Pool): Release[] {
+  return declarationsIn(object, neighbours, pool).flatMap((declaration) => releaseOf(declaration, pool) ?? []);
 }
 
 export function kustomizeRelease(chart: Field, pool: Pool): Release | undefined {
@@ -41,7 +41,7 @@ export function kustomizeRelease(chart: Field, pool: Pool): Release | undefined 
   }, pool);
 }
 
-function declarationsIn(object: Field, pool: Pool): Declaration[] {
+function declarationsIn(object: Field, neighbours: readonly Field[], pool: Pool): Declaration[] {
   const spec = object.get('spec');
   if (isArgoKind(object, 'Application', 'ApplicationSet')) {
     const application = kindOf(object) === 'Application' ? spec : spec.get('template', 'spec');
@@ -50,13 +50,24 @@ function declarationsIn(object: Field, pool: Pool): Declaration[] {
   }
   if (kindOf(object) === 'HelmRelease') {
     const chart = spec.get('chart', 'spec');
+    const referenced = spec.get('valuesFrom').items().map((reference) => heldInConfigMap(reference, neighbours));
     return [{
       place: spec,
-      direct: isArgoChart(chart.get('chart').text, chart.get('sourceRef', 'name').text),
+      direct: isArgoChart(chart.get('chart').text ?? spec.get('chartRef', 'name').text, chart.get('sourceRef', 'name').text),
       chartVersion: chart.get('version'),
       name: spec.get('releaseName').text ?? nameOf(object),
       namespace: spec.get('targetNamespace').text ?? namespaceOf(object),
-      layers: [...spec.get('valuesFrom').items().map((missing) => ({ missing })), inline(spec.get('values'))],
+      layers: [...referenced, inline(spec.get('values')), ...afterRendering(spec.get('postRenderers'))],
+    }];
+  }
+  if (kindOf(object) === 'HelmChart' && spec.get('valuesContent').exists) {
+    return [{
+      place: spec,
+      direct: isArgoChart(spec.get('chart').text, spec.get('repo').text),
+      chartVersion: spec.get('version'),
+      name: nameOf(object),
+      namespace: spec.get('targetNamespace').text,
+      layers: [...spec.get('valuesSecrets').items().map((missing) => ({ missing })), inline(spec.get('valuesContent'))],
     }];
   }
   return object.get('releases').items().map((release) => ({
@@ -65,7 +76,11 @@ function declarationsIn(object: Field, pool: Pool): Declaration[] {
     chartVersion: release.get('version'),
     name: release.get('name').text,
     namespace: release.get('namespace').text,
-    layers: [...release.get('values').items().map((item) => inlineOrBeside(item, pool)), assignments(release.get('set'))],
+    layers: [
+      ...release.get('values').items().map((item) => inlineOrBeside(item, pool)),
+      assignments(release.get('set')),
+      ...afterRendering(release.get('strategicMergePatches'), release.get('jsonPatches')),
+    ],
   }));
 }
 
@@ -100,6 +115,21 @@ function inline(values: Field): Layer {
   return error ? { missing: values } : { values: all };
 }
 
+/** Patches of the chart's output are not applied, which matters when they touch the repo-server or are in a file. */
+function afterRendering(...lists: Field[]): Layer[] {
+  const patches = lists.flatMap((list) => list.items());
+  return patches.filter((patch) => patch.text !== undefined || /repo-server/.test(JSON.stringify(patch.value))).map((missing) => ({ missing }));
+}
+
+/** An entry of Flux's `valuesFrom`. */
+function heldInConfigMap(reference: Field, neighbours: readonly Field[]): Layer {
+  if (kindOf(reference) !== 'ConfigMap' || reference.get('targetPath').exists) return { missing: reference };
+  const namesakes = neighbours.filter((object) => kindOf(object) === 'ConfigMap' && nameOf(object) === reference.get('name').text);
+  const [holder, ...ties] = best(namesakes, (object) => nearness(object.document.origin, reference.document.origin));
+  const values = holder?.get('data', reference.get('valuesKey').text ?? 'values.yaml');
+  return values?.exists && ties.length === 0 ? inline(values) : { missing: reference };
+}
+
 function inlineOrBeside(item: Field, pool: Pool): Layer {
   if (item.text === undefined) return inline(item);
   const file = resolveFrom(item, item.text);
@@ -124,10 +154,14 @@ function assignments(pairs: Field): Layer {
 function releaseOf({ place, direct, chartVersion, name, namespace, layers }: Declaration, pool: Pool): Release | undefined {
   const found = layers.flatMap((layer) => ('values' in layer ? layer.values : [])).filter((root) => isRecord(root.value));
   const values = found.flatMap((root) => (direct ? withNestedValues(root) : valuesWithin(root)));
-  if (values.length === 0 || /bitnami/.test(JSON.stringify(['repoURL', 'repo', 'chart'].map((key) => place.get(key).value)))) return undefined;
+  if (values.length === 0) return undefined;
+  if (/bitnami/.test(JSON.stringify(['repoURL', 'repo', 'chart'].map((key) => place.get(key).value)))) {
+    for (const root of found) pool.setAside(root);
+    return undefined;
+  }
   const gaps: Gap[] = [];
   for (const layer of layers) {
-    if ('missing' in layer) gaps.push({ at: layer.missing, reason: 'the release has values that the input does not show' });
+    if ('missing' in layer) gaps.push({ at: layer.missing, reason: 'the release has values or patches that could not be followed' });
     else if (layer.file) pool.claim(layer.file);
   }
   const chart = direct ? { umbrellaKey: '', baseVersion: versionOfChart(String(chartVersion.value)) } : umbrellaBeside(values[0], pool);

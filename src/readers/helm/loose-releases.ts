@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { Release } from './release';
-import { declaresPlugin, umbrellaBeside, valuesWithin } from './values';
+import { declaresPlugin, isForBitnami, umbrellaBeside, valuesWithin } from './values';
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { VERSION_ANNOTATION } from '../../model/annotations';
 import { Field, isRecord } from '../../model/field';
-import { best, directoryOf, groupBy, nearness } from '../origins';
+import { best, directoryOf, groupBy, nearness, resolveFrom } from '../origins';
 import { Pool } from '../pool';
 
 /** The values in one file, in order. */
@@ -19,7 +19,12 @@ const COMPONENTS = ['global', 'configs', 'server', 'controller', 'dex', 'redis',
  * In one directory, files that never set the same key are one release. Files that do are alternatives, each laid over the base file.
  */
 export function looseReleases(documents: readonly Field[], pool: Pool): Release[] {
-  const files = [...groupBy(documents.flatMap((document) => valuesWithin(document)), (root) => root.document.origin).values()];
+  const given = documents.flatMap((document) => valuesWithin(document));
+  // A file that was named by itself still lies over the values.yaml beside it.
+  const beside = new Set(given.filter(mentionsPluginServer).map((root) => resolveFrom(root, 'values.yaml')).filter((path) => !pool.isGiven(path)));
+  const bases = [...beside].flatMap((path) => pool.peek(path) ?? []).flatMap((document) => valuesWithin(document));
+  const roots = [...bases, ...given].filter((root) => !isForBitnami(root, pool));
+  const files = [...groupBy(roots, (root) => root.document.origin).values()];
   const groups = [...groupBy(files, ([root]) => root.document.instance ?? directoryOf(root)).values()];
   const stacks = groups.flatMap(stacksOf);
   const overlaid = new Set<ValuesFile[]>();

@@ -33,7 +33,7 @@ export function renderRelease(release: Release, version?: ArgoVersion): Entry[] 
   };
   const account = values.get('repoServer', 'serviceAccount');
   const serviceAccount = account.get('name').text || (account.get('create').flag === false ? 'default' : REPO_SERVER);
-  const template = podTemplate(scope, serviceAccount, version);
+  const template = podTemplate(scope, serviceAccount, version, release.baseVersion);
   const annotations = values.get('repoServer', 'deploymentAnnotations');
   const metadata = { name: deploymentName(release, values), namespace, labels: REPO_SERVER_LABELS, annotations };
   const { gaps = [], baseVersion, umbrellaKey } = release;
@@ -66,13 +66,13 @@ function imageOf({ values, imageRepository, defaultTag: tag }: TemplateScope): F
   return place ? ComposedField.derived(place, image) : assumed(image);
 }
 
-function podTemplate(scope: TemplateScope, serviceAccount: string, version?: ArgoVersion): Field {
+function podTemplate(scope: TemplateScope, serviceAccount: string, version?: ArgoVersion, chartLine?: ArgoVersion): Field {
   const { values } = scope;
   const global = values.get('global');
   const own = values.get('repoServer');
   const place = own.exists ? own : values;
   const image = imageOf(scope);
-  const base = assumed(basePodTemplate('chart', version, image.text)).get('spec');
+  const base = assumed(basePodTemplate('chart', version, image.text, chartLine)).get('spec');
   const main = base.get('containers', 0);
   const securityContext = mergeMaps(main.get('securityContext'), own.get('containerSecurityContext'));
   const rollsOnChange = assumed(values.get('configs', 'cmp', 'plugins').exists ? { 'checksum/cmp-cm': 'sha256' } : {});

@@ -13,11 +13,26 @@ export function isArgoChart(chart?: string, repository?: string): boolean {
   return CHART_NAME.test(chart ?? '') && !/bitnami/.test(`${chart} ${repository}`);
 }
 
+function dependenciesBeside(values: Field, pool: Pool): Field[] {
+  return pool.peek(resolveFrom(values, 'Chart.yaml'))?.[0]?.get('dependencies').items() ?? [];
+}
+
+function isArgoDependency(entry: Field): boolean {
+  return isArgoChart(entry.get('name').text, entry.get('repository').text);
+}
+
 /** What the Chart.yaml beside a values file says of its dependency on the argo-cd chart. */
 export function umbrellaBeside(values: Field, pool: Pool): { umbrellaKey?: string; baseVersion?: ArgoVersion } {
-  const dependencies = pool.peek(resolveFrom(values, 'Chart.yaml'))?.[0]?.get('dependencies').items();
-  const chart = dependencies?.find((entry) => isArgoChart(entry.get('name').text, entry.get('repository').text));
+  const chart = dependenciesBeside(values, pool).find(isArgoDependency);
   return chart ? { umbrellaKey: chart.get('alias').text ?? chart.get('name').text, baseVersion: versionOfChart(String(chart.get('version').value)) } : {};
+}
+
+/** Whether values are for Bitnami's chart, by the Chart.yaml beside them, its image, or keys that only it has. */
+export function isForBitnami(values: Field, pool: Pool): boolean {
+  const dependencies = dependenciesBeside(values, pool).filter((entry) => CHART_NAME.test(entry.get('name').text ?? ''));
+  if (dependencies.length > 0) return !dependencies.some(isArgoDependency);
+  return /bitnami/.test(values.get('image', 'repository').text ?? '')
+    || [values.get('extraDeploy'), values.get('repoServer', 'extraEnvVars'), values.get('repoServer', 'resourcesPreset')].some((field) => field.exists);
 }
 
 export function declaresPlugin(field: Field): boolean {

@@ -20,6 +20,8 @@ import { Pool } from '../pool';
 const MAX_KUSTOMIZATIONS = 2000;
 const REMOTE = /^([a-z+]+:\/\/|git@|github\.com[/:])/;
 const UPSTREAM = /argoproj\/argo-cd(\.git)?\/.*manifests\/(?!crds|cluster-rbac|addons)/;
+/** argocd-autopilot's base is upstream's manifests, but its ref is no version of Argo CD. */
+const AUTOPILOT = /argoproj-labs\/argocd-autopilot(\.git)?\/+manifests\//;
 const VERSION_IN_URL = /(?:\/|ref=|version=)(v?\d+\.\d+\.\d+(?:-rc\d+)?|release-\d+\.\d+)(?:[/&]|$)/;
 
 /** What `kustomize build` gives, as far as plugins are concerned. Names are left without prefix, suffix or hash, as are the references to them. */
@@ -65,6 +67,7 @@ export class Build {
     if (kustomization.get('namePrefix').exists || kustomization.get('nameSuffix').exists) this.renames = true;
     entries = this.patchAll(entries, kustomization.get('patchesJson6902').items());
     for (const transformer of kustomization.get('transformers').items()) this.lacksChange(transformer, 'kustomize transformers are not followed');
+    for (const replacement of kustomization.get('replacements').items().filter(fillsContainer)) this.lacksChange(replacement, 'kustomize replacements are not applied');
 
     this.open.delete(origin);
     const images = kustomization.get('images').items();
@@ -73,7 +76,7 @@ export class Build {
 
   private load(resource: Field): Entry[] {
     const reference = resource.text!;
-    if (REMOTE.test(reference)) return UPSTREAM.test(reference) ? this.upstream(resource) : this.lacks(resource);
+    if (REMOTE.test(reference)) return UPSTREAM.test(reference) || AUTOPILOT.test(reference) ? this.upstream(resource) : this.lacks(resource);
     const path = resolveFrom(resource, reference);
     const nested = kustomizationIn(path, this.pool);
     if (nested) return this.accumulate(nested, []);
@@ -82,7 +85,7 @@ export class Build {
   }
 
   private upstream(url: Field): Entry[] {
-    const baseVersion = ArgoVersion.parse(VERSION_IN_URL.exec(url.text!)?.[1].replace('release-', '') ?? '');
+    const baseVersion = AUTOPILOT.test(url.text!) ? undefined : ArgoVersion.parse(VERSION_IN_URL.exec(url.text!)?.[1].replace('release-', '') ?? '');
     const settings = [SETTINGS_CONFIG_MAP, PARAMS_CONFIG_MAP].map((name) => ({ object: assumed({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } }) }));
     return [upstreamRepoServer(url, baseVersion ?? this.version, baseVersion), ...settings];
   }
@@ -146,6 +149,11 @@ export class Build {
     const isSettings = [SETTINGS_CONFIG_MAP, PARAMS_CONFIG_MAP].includes(selector.name.text ?? '') || selector.kind === 'ArgoCD';
     return isSettings && !isJsonPatch(patch.field) ? [...entries, { object: patch.field }] : entries;
   }
+}
+
+/** One that only overwrites a value leaves the pod's shape as it is written. */
+function fillsContainer(replacement: Field): boolean {
+  return replacement.get('targets').items().some((target) => target.get('options', 'create').flag && /containers|volumes/i.test(String(target.get('fieldPaths').value)));
 }
 
 function isPatch(root: Field): boolean {

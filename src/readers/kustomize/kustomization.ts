@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { patchesRepoServer } from './patch';
 import { Field, isRecord } from '../../model/field';
 import { kindOf } from '../entry';
-import { resolveFrom } from '../origins';
+import { directoryOf, resolveFrom } from '../origins';
 import { Pool } from '../pool';
 
 export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
@@ -26,9 +27,17 @@ export function includesOf(kustomization: Field, ...keys: string[]): Field[] {
   return keys.flatMap((key) => kustomization.get(key).items()).filter((reference) => reference.text);
 }
 
+/** A patch that was named by itself is only a part of what the kustomization beside it builds. */
+function userOf(patch: Field, pool: Pool): Field[] {
+  const beside = kustomizationIn(directoryOf(patch), pool);
+  const declarations = ['patches', 'patchesStrategicMerge', 'patchesJson6902'].flatMap((key) => beside?.get(key).items() ?? []);
+  const names = (declaration: Field): boolean => resolveFrom(declaration, declaration.text ?? declaration.get('path').text ?? '') === patch.document.origin;
+  return declarations.some(names) ? [beside!] : [];
+}
+
 /** Those that no other includes. Each is built by itself, which keeps overlays apart. */
 export function outermostKustomizations(pool: Pool): Field[] {
-  const all = pool.unclaimed().filter(isKustomization);
+  const all = [...new Set(pool.unclaimed().flatMap((root) => (isKustomization(root) ? [root] : patchesRepoServer(root) ? userOf(root, pool) : [])))];
   const included = new Set(all.flatMap((root) => includesOf(root, 'resources', 'bases', 'components'))
     .map((reference) => kustomizationIn(resolveFrom(reference, reference.text!), pool)));
   return all.filter((root) => !included.has(root));

@@ -3,19 +3,24 @@ import { strategicMerge } from './strategic-merge';
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { Field } from '../../model/field';
 import { Gap, Patch } from '../../model/setup';
-import { mergeMaps, withPart } from '../compose';
+import { compose, concat, mergeMaps, withPart } from '../compose';
 import { describesRepoServer, mainContainerOf } from '../deployment';
 import { Entry, kindOf } from '../entry';
 
+const CONTAINERS = ['spec', 'template', 'spec', 'containers'];
 const MAIN_LOOKALIKE = /^(argo-?cd-)?repo-?server$/;
 
 /** Undefined when the patch deletes the object. */
 export function applyPatch(entry: Entry, patch: Patch): Entry | undefined {
   const gaps: Gap[] = [];
   const { field, misnamedMain } = entry.server ? withMainContainerNamed(patch.field, entry.object) : { field: patch.field, misnamedMain: undefined };
-  const object = isJsonPatch(field) ? applyOperations(entry.object, field, gaps) : applyMerge(entry.object, field);
+  const patched = isJsonPatch(field) ? applyOperations(entry.object, field, gaps) : applyMerge(entry.object, field);
   const { server } = entry;
-  if (!object || !server) return object && { ...entry, object };
+  if (!patched || !server) return patched && { ...entry, object: patched };
+  const [before, after] = [entry.object, patched].map((deployment) => mainContainerOf(deployment.get('spec', 'template')));
+  const containers = patched.get(...CONTAINERS);
+  const removesMain = before !== undefined && !after && containers.items().every(runsOwnProgram);
+  const object = removesMain ? withPart(patched, CONTAINERS, concat(compose(before, [before]), containers)) : patched;
   const first = server.form === 'patch' && !server.patches;
   return {
     ...entry,
@@ -23,7 +28,7 @@ export function applyPatch(entry: Entry, patch: Patch): Entry | undefined {
     server: {
       ...server,
       field: first ? patch.field : server.field,
-      patches: [...server.patches ?? [], { ...patch, misnamedMain }],
+      patches: [...server.patches ?? [], { ...patch, misnamedMain, removesMain }],
       complete: server.complete && gaps.length === 0,
       gaps: [...server.gaps ?? [], ...gaps],
     },
@@ -31,13 +36,12 @@ export function applyPatch(entry: Entry, patch: Patch): Entry | undefined {
 }
 
 function withMainContainerNamed(patch: Field, deployment: Field): { field: Field; misnamedMain?: Field } {
-  const path = ['spec', 'template', 'spec', 'containers'];
-  const existing = deployment.get(...path).items().map((container) => container.get('name').text);
+  const existing = deployment.get(...CONTAINERS).items().map((container) => container.get('name').text);
   const main = mainContainerOf(deployment.get('spec', 'template'))?.get('name');
-  const names = patch.get(...path).items().map((container) => container.get('name'));
+  const names = patch.get(...CONTAINERS).items().map((container) => container.get('name'));
   const index = names.findIndex((name) => !existing.includes(name.text) && MAIN_LOOKALIKE.test(name.text ?? '') && !runsOwnProgram(name.parent!));
   if (!main || index < 0 || names.some((name) => name.text === main.text)) return { field: patch };
-  return { field: withPart(patch, [...path, index, 'name'], main), misnamedMain: names[index] };
+  return { field: withPart(patch, [...CONTAINERS, index, 'name'], main), misnamedMain: names[index] };
 }
 
 function runsOwnProgram(container: Field): boolean {

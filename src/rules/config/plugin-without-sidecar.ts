@@ -19,7 +19,7 @@ export const pluginWithoutSidecar: Rule = {
     const { unknown, registered, sidecars } = pluginsOf(setup);
     const at = configField(plugin.field, 'metadata', 'name');
     if (registered.some((other) => other.effectiveName === plugin.effectiveName)) return;
-    if (unknown) return report.notChecked(`whether a sidecar runs plugin "${plugin.effectiveName}": ${unknown}`, at);
+    if (unknown) return report.notChecked(`whether a sidecar runs each plugin: ${unknown}`, at);
     const user = namedPlugins(setup).get(plugin.effectiveName);
     const effect = user ? `Application "${user.application}" fails with "could not find cmp-server plugin"` : 'no Application can use it';
     report.fault({

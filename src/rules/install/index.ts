@@ -6,6 +6,8 @@ import { operatorPluginsFieldRemoved } from './operator-plugins-field-removed';
 import { operatorSettingIgnored } from './operator-setting-ignored';
 import { patchMissesRepoServer } from './patch-misses-repo-server';
 import { patchNamesNoContainer } from './patch-names-no-container';
+import { patchRemovesRepoServer } from './patch-removes-repo-server';
+import { sidecarOutsideRepoServer } from './sidecar-outside-repo-server';
 import { valuesListReplaced } from './values-list-replaced';
 import { valuesOutsideChartKey } from './values-outside-chart-key';
 import { versionDiffersFromImage } from './version-differs-from-image';
@@ -21,6 +23,8 @@ export const INSTALL_RULES: readonly Rule[] = [
   operatorSettingIgnored,
   patchMissesRepoServer,
   patchNamesNoContainer,
+  patchRemovesRepoServer,
+  sidecarOutsideRepoServer,
   valuesListReplaced,
   valuesOutsideChartKey,
   versionDiffersFromImage,

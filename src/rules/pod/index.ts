@@ -1,5 +1,6 @@
 import { configChangeNotRolled } from './config-change-not-rolled';
 import { configSourceMissing } from './config-source-missing';
+import { containerInWrongList } from './container-in-wrong-list';
 import { execTimeoutIgnored } from './exec-timeout-ignored';
 import { imageMissing } from './image-missing';
 import { imageNotPinned } from './image-not-pinned';
@@ -28,6 +29,7 @@ import { Rule } from '../rule';
 export const POD_RULES: readonly Rule[] = [
   configChangeNotRolled,
   configSourceMissing,
+  containerInWrongList,
   execTimeoutIgnored,
   imageMissing,
   imageNotPinned,

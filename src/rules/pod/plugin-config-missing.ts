@@ -1,11 +1,14 @@
 import { posix } from 'node:path';
 import { POD_UNREADY, quoted, subject, written } from './wording';
+import { containersOf } from '../../analysis/containers';
 import { pluginsOf } from '../../analysis/plugins';
 import { launchOf } from '../../analysis/pod/launch';
-import { configOf } from '../../analysis/pod/sidecar-config';
-import { sourcesOf } from '../../analysis/pod/volumes';
+import { runsOf } from '../../analysis/pod/runs';
+import { configOf, pluginTextsOf } from '../../analysis/pod/sidecar-config';
+import { VolumeSource, sourcesOf } from '../../analysis/pod/volumes';
 import { Container, ContainerFile } from '../../model/container';
-import { Rule } from '../rule';
+import { Setup } from '../../model/setup';
+import { Fault, Rule } from '../rule';
 
 export const pluginConfigMissing: Rule = {
   id: 'plugin-config-missing',
@@ -20,8 +23,14 @@ export const pluginConfigMissing: Rule = {
       const { starts } = launchOf(sidecar);
       if (file.content || starts === 'no' || (file.emptySubPath && sidecar.whole)) continue;
       const at = written(setup, file.mount?.field, sidecar.field.get('volumeMounts'), sidecar.field.get('name'));
+      const doubtful = file.exists !== 'no' && !file.isDirectory;
+      const unread = doubtful && starts === 'yes' && sidecar.whole && !file.mount ? unreadConfig(sidecar, file.path, setup) : undefined;
+      if (unread) {
+        report.fault(unread);
+        continue;
+      }
       // An entrypoint that we cannot see may name another directory.
-      if (starts === 'unknown' || (file.exists !== 'no' && !file.isDirectory)) {
+      if (starts === 'unknown' || doubtful) {
         report.notChecked(`the plugin.yaml of sidecar "${sidecar.name}" ${whereItIs(file)}`, at);
         continue;
       }
@@ -30,6 +39,34 @@ export const pluginConfigMissing: Rule = {
     }
   },
 };
+
+/** The image may have a plugin.yaml of its own, but then one in the pod that reaches no server would be pointless. */
+function unreadConfig(sidecar: Container, path: string, setup: Setup): Fault | undefined {
+  if (!path.startsWith('/')) return undefined;
+  const texts = new Set(pluginTextsOf(setup).map(({ content }) => content.text));
+  const read = new Set(pluginsOf(setup).sidecars.map((other) => configOf(other).file.content?.text));
+  const isUnread = (text?: string): boolean => texts.has(text) && !read.has(text);
+  const outcome = `It runs the plugin.yaml in its image if there is one, and otherwise exits, ${POD_UNREADY}.`;
+  const paths = sidecar.mounts.flatMap((mount) => (mount.subPath ? [mount.path] : sidecar.filesIn(mount).map((name) => posix.join(mount.path, name))));
+  const astray = paths.map((other) => sidecar.file(other)).find(({ content }) => isUnread(content?.text));
+  if (astray) {
+    // A start-up script may copy it into place.
+    if (runsOf(sidecar).length > 1) return undefined;
+    const message = `${subject(sidecar)} has its plugin's configuration at ${astray.path}, but the server reads only ${path}. ${outcome}`;
+    return { at: written(setup, astray.mount?.field), message, fix: `Mount it at ${path}, with subPath.` };
+  }
+  const mounted = new Set(containersOf(setup).flatMap(({ mounts }) => mounts.map(({ volumeName }) => volumeName)));
+  const holdsUnread = ({ kind, name }: VolumeSource): boolean =>
+    setup.objects.find(kind, name.text ?? '')?.get('data').entries().some(([, value]) => isUnread(value.text)) ?? false;
+  const idle = setup.repoServer!.template.get('spec', 'volumes').items()
+    .find((volume) => !mounted.has(volume.get('name').text ?? '') && sourcesOf(volume).some(holdsUnread));
+  return idle && {
+    at: written(setup, sidecar.field.get('volumeMounts'), sidecar.field.get('name')),
+    message: `${subject(sidecar)} mounts nothing at ${path}, and no container mounts the plugin in volume "${idle.get('name').text}". ${outcome}`,
+    fix: `Mount that volume at ${path}, with subPath, or remove it.`,
+    severity: 'warning',
+  };
+}
 
 function whereItIs({ mount }: ContainerFile): string {
   const [source] = mount?.volume ? sourcesOf(mount.volume) : [];

@@ -11,7 +11,7 @@ const POD_KEYS = ['volumes', 'initContainers', 'serviceAccountName', 'automountS
 export const podSpecInvalid: Rule = {
   id: 'pod-spec-invalid',
   severity: 'error',
-  summary: 'A container, mount, variable or volume has a misspelt or missing key, or a value of the wrong type.',
+  summary: 'A container, mount, variable or volume has a misspelt or missing key, or a value that Kubernetes refuses.',
   why: 'Helm and kustomize pass it on. Kubernetes then rejects the Deployment, or drops the key.',
   fix: 'Correct the key or the value.',
 
@@ -31,6 +31,7 @@ function describe(owner: string, problem: ShapeProblem): Omit<Fault, 'at'> {
   const { key, parent } = problem.at;
   const name = typeof key === 'number' ? `an item of ${parent?.key}` : `"${key}"`;
   if (problem.kind === 'missing-key') return { message: `${owner} lacks "${problem.key}" in ${name}. ${REJECTED}.`, fix: `Add "${problem.key}".` };
+  if (problem.kind === 'wrong-value') return { message: `${owner} has ${name}, which ${problem.because}. ${REJECTED}.`, fix: problem.fix };
   if (problem.kind === 'wrong-type') {
     const fixes = { string: 'Put the value in quotes.', number: 'Write a number, without quotes.', list: 'Write a list.', map: 'Write a map of keys.' };
     return { message: `${owner} has ${name} that is not a ${problem.expected}. ${REJECTED}.`, fix: fixes[problem.expected] };

@@ -52,7 +52,9 @@ function causeOf(file: ContainerFile, sidecar: Container, setup: Setup): Cause |
   if (file.isDirectory) return { because: 'a whole volume is mounted at that path, which makes it a directory', fix: MOUNT_WHOLE };
   if (!mount && file.exists === 'no') return { because: 'neither its image nor a mount provides it', fix: MOUNT_WHOLE };
   if (!mount) {
-    const doubtful = file.exists === 'unknown' && sidecar.argv[0]?.text === SERVER_BINARY;
+    // A script that names the path twice may put the file there itself.
+    const mentions = sidecar.argv.map((word) => word.text).join(' ').split(SERVER_DIR).length - 1;
+    const doubtful = file.exists === 'unknown' && file.path === SERVER_BINARY && mentions === 1;
     return doubtful ? { because: 'nothing is mounted there', fix: MOUNT_WHOLE, unlessInImage: true } : undefined;
   }
   if (file.exists === 'yes') return startsTooEarly(sidecar, mount.volumeName, setup);

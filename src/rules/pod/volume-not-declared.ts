@@ -15,7 +15,18 @@ export const volumeNotDeclared: Rule = {
     const declared = setup.repoServer?.template.get('spec', 'volumes').items().map((volume) => volume.get('name').text ?? '{{') ?? [];
     const loose = containersOf(setup).flatMap((container) =>
       container.mounts.filter((mount) => !mount.volume && mount.volumeName !== '').map((mount) => ({ container, mount })));
-    for (const name of new Set(loose.map(({ mount }) => mount.volumeName))) {
+    const names = new Set(loose.map(({ mount }) => mount.volumeName));
+    // Only a patch that replaces the list can take away several of the base's own.
+    const lost = new Set(loose.filter(({ mount }) => mount.field.document.assumed).map(({ mount }) => mount.volumeName));
+    if (lost.size > 1 && setup.repoServer?.complete) {
+      for (const name of lost) names.delete(name);
+      report.fault({
+        at: written(setup, setup.repoServer.template.get('spec', 'volumes')),
+        message: `This replaces the pod's volumes, and so drops ${quoted([...lost])}, which are still mounted. Kubernetes rejects the Deployment.`,
+        fix: 'Append each volume, with the path /spec/template/spec/volumes/- or a plain strategic merge.',
+      });
+    }
+    for (const name of names) {
       const uses = loose.filter(({ mount }) => mount.volumeName === name);
       const at = written(setup, ...uses.map(({ mount }) => mount.field.get('name')));
       if (!setup.repoServer?.complete || [name, ...declared].some(hasPlaceholder)) {

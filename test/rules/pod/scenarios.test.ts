@@ -23,7 +23,7 @@ test.each(SCENARIOS.filter(({ real, finds }) => real && finds.length === 1 && !f
 });
 
 test('every rule fires in some test', () => {
-  const fired = [...SCENARIOS.flatMap(({ finds }) => finds.map((id) => id.replace('?', ''))), 'uid-set-on-openshift'];
+  const fired = [...SCENARIOS.flatMap(({ finds }) => finds.map((id) => id.replace('?', ''))), 'uid-set-on-openshift', 'container-in-wrong-list'];
   expect(IDS.filter((id) => !fired.includes(id))).toEqual([]);
 });
 

@@ -32,7 +32,7 @@ export const POD_SCENARIOS: Scenario[] = [
   { title: 'no command on a custom image', sidecar: { command: undefined, image: CUSTOM }, mounts: { config: null }, finds: [] },
   { title: 'the server as args of the official image', sidecar: { command: undefined, args: [SERVER] }, finds: [], real: true },
   { title: 'a script that prepares and then starts the server', sidecar: { command: ['sh', '-c', `mkdir /tmp/home && exec ${SERVER} --loglevel=warn`] }, finds: [], real: true },
-  { title: 'lovely on a read-only root', sidecar: { command: undefined, image: 'ghcr.io/crumbhole/lovely:1.2.0' }, mounts: { config: null }, finds: ['server-not-started?'] },
+  { title: 'lovely on a read-only root', sidecar: { command: undefined, image: 'ghcr.io/crumbhole/lovely:1.2.0' }, mounts: { config: null }, volumes: { config: { emptyDir: {} } }, finds: ['server-not-started?'] },
   { title: 'a flag of the repo-server', sidecar: { args: ['--plugin-tar-exclude', '.git/*'] }, finds: ['server-flag-invalid'], real: 'unknown flag' },
   { title: 'an unknown log level', sidecar: { args: ['--loglevel', 'verbose'] }, finds: ['server-flag-invalid'], real: 'not a valid logrus Level' },
 
@@ -44,7 +44,7 @@ export const POD_SCENARIOS: Scenario[] = [
   { title: 'another configuration directory', sidecar: { args: ['--config-dir-path', '/srv/c'] }, mounts: { config: { name: 'config', mountPath: '/srv/c/plugin.yaml', subPath: 'p.yaml' } }, finds: [], real: true },
   { title: 'a subPath that is no key', configMap: { data: { 'q.yaml': pluginYaml() } }, finds: ['subpath-not-found'], says: '"q.yaml"', real: 'is a directory' },
   { title: 'a subPath that items rename', ...configVolume({ items: [{ key: 'p.yaml', path: 'x.yaml' }] }), finds: ['subpath-not-found'], real: 'is a directory' },
-  { title: 'a subPath of a ConfigMap outside the input', ...configVolume({ name: 'elsewhere' }), finds: [] },
+  { title: 'a subPath of a ConfigMap outside the input', ...configVolume({ name: 'elsewhere' }), configMap: { data: {} }, finds: [] },
   { title: 'a tool saved under another name', mounts: tool, init: [initScript('wget -O /tools/tool_amd64 https://example.invalid/t')], finds: ['subpath-not-found'], says: '"tool_amd64"' },
   { title: 'a tool that nothing writes', mounts: tool, finds: ['subpath-not-found'] },
   { title: 'a tool from an archive', mounts: tool, init: [initScript('wget -O- https://example.invalid/t | tar xz -C /tools')], finds: [] },
