@@ -37,6 +37,11 @@ export function findPlaceholder(files: AppFiles, tool: BuiltInTool, source: Fiel
   return undefined;
 }
 
+export function hasInlinePlaceholder(source: Field): boolean {
+  const helm = source.get('helm');
+  return helm.exists && /<path:[^#<>\s]+#/.test(JSON.stringify(helm.value));
+}
+
 const scan = perKey((tree: FileTree, path): Placeholder['tool'] | 'applications' | undefined => {
   const text = tree.read(path) ?? '';
   if (text.includes('+argocd:skip-file-rendering')) return undefined;

@@ -23,7 +23,7 @@ function hostOf(container: Container | undefined, overridden?: RegExp): Host {
 /** Init, generate, the discovery command and the dynamic parameters command, where the plugin has them. */
 export const scriptsOf = memoize((plugin: Plugin): readonly PluginScript[] => {
   const discover = plugin.discovery?.kind === 'command' ? plugin.discovery.command : undefined;
-  const host = hostOf(plugin.sidecar, SET_PER_REQUEST);
+  const host = { ...hostOf(plugin.sidecar, SET_PER_REQUEST), localScript: plugin.committedScript };
   return [plugin.init, plugin.generate, discover, plugin.dynamicParameters]
     .flatMap((command) => (command ? [{ command, account: analyseCommand(command.argv, host) }] : []));
 });

@@ -29,6 +29,7 @@ export const FEATURES = {
   projectNameVariable: '3.0.0',
   ociSources: '3.1.0',
   automatedEnabled: '3.1.0',
+  flowStyleOutput: '3.1.0',
   drySourcePlugin: '3.3.0',
   argocdInServerDir: '3.3.0',
   applicationPruneOptions: '3.4.0',

@@ -26,6 +26,8 @@ export interface Plugin {
   /** As written, whether or not the version knows the key. */
   readonly preserveFileMode: boolean;
   readonly provideGitCreds: boolean;
+  /** On a variant for some of its sources: the script at a path from their directory. */
+  readonly committedScript?: (path: string) => Field | undefined;
 }
 
 export interface PluginCommand {

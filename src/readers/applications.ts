@@ -1,5 +1,6 @@
 import { Checkouts } from './checkouts';
 import { kindOf, nameOf, namespaceOf } from './entry';
+import { fillIn, parametersOf } from './generators';
 import { Field } from '../model/field';
 import { Application, Source } from '../model/setup';
 
@@ -20,8 +21,7 @@ export function bodyOf(object: Field): Field {
 export function readApplication(field: Field, checkouts: Checkouts): Application {
   const body = bodyOf(field);
   const templated = body !== field;
-  const sources: Source[] = [];
-  const application: Application = {
+  const template: Omit<Application, 'sources'> = {
     field,
     metadata: body.get('metadata'),
     spec: body.get('spec'),
@@ -30,11 +30,25 @@ export function readApplication(field: Field, checkouts: Checkouts): Application
     namespace: namespaceOf(field),
     templated,
     overridable: templated && (mayPatchSources(field.get('spec', 'templatePatch')) || overridesSources(field.get('spec', 'generators'))),
-    sources,
   };
-  const { role, fields } = sourcesOf(application.spec);
-  fields.forEach((source, index) => sources.push({ application, field: source, role, checkout: checkouts.of(source, field.document.checkouts?.[index]) }));
-  return application;
+  const { role, fields } = sourcesOf(template.spec);
+  const withSources = (written: readonly Field[]): Application => {
+    const sources: Source[] = [];
+    const application = { ...template, sources };
+    written.forEach((source, index) => sources.push({ application, field: source, role, checkout: checkouts.of(source, field.document.checkouts?.[index]) }));
+    return application;
+  };
+  const whole = withSources(fields);
+  // Each source of a generated Application belongs to a copy of the template that has only that Application's sources.
+  return templated && !whole.overridable ? { ...whole, sources: generatedFrom(whole).flatMap((written) => withSources(written).sources) } : whole;
+}
+
+/** The different lists of sources that an ApplicationSet's generators make of its template. */
+function generatedFrom({ field, sources }: Application): Field[][] {
+  const checkoutOf = (git: Field): Source['checkout'] =>
+    sources.find((source) => source.field.get('repoURL').text === git.get('repoURL').text)?.checkout;
+  const lists = parametersOf(field.get('spec'), checkoutOf).map((parameters) => sources.map((source) => fillIn(source.field, parameters)));
+  return [...new Map(lists.map((list) => [JSON.stringify(list.map(({ value }) => value)), list])).values()];
 }
 
 function mayPatchSources(patch: Field): boolean {

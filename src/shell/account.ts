@@ -208,4 +208,6 @@ export interface Host {
   variable(name: string): string | undefined;
   /** The text of a file, by absolute path, or by a bare name on PATH. */
   script(pathOrName: string): Field | undefined;
+  /** The text of a file, by its path from where the command starts. */
+  localScript?(path: string): Field | undefined;
 }

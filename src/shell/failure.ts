@@ -55,7 +55,7 @@ function trace(flow: Flow, outlook: Outlook): void {
     }
     case 'and':
     case 'or': {
-      const onStatus = flow.kind === 'or' ? afterHandler(flow.right, flow.place, outlook) : skipping(outlook);
+      const onStatus = flow.kind === 'or' ? afterHandler(flow.right, flow.place, outlook) : skipping(flow.right, outlook);
       trace(flow.left, { ...outlook, suspended: true, onStatus });
       return trace(flow.right, outlook);
     }
@@ -101,8 +101,9 @@ function readsStatus(flow: Flow): boolean {
   return flow.kind === 'opaque' || invocationsIn(flow).slice(0, 1).some(({ args }) => args.some((word) => variablesIn(word.parts).includes('?')));
 }
 
-/** In `a && b; c`, not even `set -e` stops at a failure of `a`. */
-function skipping({ onStatus }: Outlook): Failure {
+/** In `a && b; c`, not even `set -e` stops at a failure of `a`. After `a && break`, what follows is the answer to that failure. */
+function skipping(right: Flow, { onStatus }: Outlook): Failure {
+  if (onStatus.kind === 'lost' && right.kind === 'run' && /^(break|continue|exit|return)$/.test(right.invocation.name ?? '')) return HANDLED;
   return onStatus.kind === 'lost' && onStatus.cause === 'no-errexit' ? { ...onStatus, cause: 'and-list' } : onStatus;
 }
 

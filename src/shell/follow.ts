@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Body, Flow, Invocation, Shell, ShellOptions, Word } from './account';
 import { resolvePath } from './builtins';
 import { Context } from './context';
-import { readShellArguments } from './options';
+import { readShellArguments, withOption } from './options';
 import { hasForeignPlaceholder, parseScript } from './parse';
 import { remarksOn } from './remarks';
 import { NO_OPTIONS, Origin, POSITIONAL, Scope } from './scope';
@@ -36,7 +36,7 @@ export function followInline({ name, args }: Invocation, context: Context): Body
 }
 
 function followShebang({ program, args, shell: caller }: Invocation, context: Context): Body | undefined {
-  const origin = originOfFile(program, context);
+  const origin = originOfFile(program, context, false);
   if (!origin) return undefined;
   const line = /^#!(.*)/.exec(origin.text)?.[1];
   // A shell runs a file with no shebang itself; nothing else can.
@@ -54,9 +54,13 @@ function originOfWord(word: Word): Origin {
   return { place: { at: word.place.at, offset }, text, exact: start >= 0 };
 }
 
-function originOfFile({ value }: Word, { host, scope }: Context): Origin | undefined {
-  const path = value?.includes('/') ? resolvePath(value, scope.cwd) : value;
-  const at = path && (path.startsWith('/') || !value?.includes('/')) ? host.script(path) : undefined;
+/** A bare name is looked up on PATH, and when a shell is to read it, in the working directory first. */
+function originOfFile({ value = '', glob }: Word, { host, scope }: Context, readByShell: boolean = true): Origin | undefined {
+  if (value === '' || glob) return undefined;
+  const bare = !value.includes('/');
+  const path = readByShell || !bare ? resolvePath(value, scope.cwd) : undefined;
+  const here = path === undefined ? undefined : path.startsWith('/') ? host.script(path) : host.localScript?.(path);
+  const at = here ?? (bare ? host.script(value) : undefined);
   return at?.text === undefined ? undefined : { place: { at, offset: 0 }, text: at.text, exact: true };
 }
 
@@ -64,6 +68,9 @@ function startShell(shell: Shell, options: ShellOptions, origin: Origin | undefi
   if (!origin) return undefined;
   const { streams, cwd, variables, afterUnknownCode } = context.scope;
   const scope = Object.assign(new Scope(), { streams, cwd, options, afterUnknownCode });
+  // bash turns on what an inherited SHELLOPTS lists.
+  const inherited = shell.name === 'bash' ? context.host.variable('SHELLOPTS')?.split(':') : undefined;
+  for (const option of inherited ?? []) scope.options = withOption(scope.options, option, true);
   scope.variables = new Map([...variables].filter(([, binding]) => binding.exported));
   scope.bind(POSITIONAL, { words: args, array: true });
   const flow = readScript(origin, { ...context, scope, shell, hidden: undefined });

@@ -11,6 +11,7 @@ import { memoize } from '../model/memo';
 export type Route = 'verbatim' | 'filtered' | 'stored' | 'none';
 
 const WEAKEST_FIRST: readonly Route[] = ['none', 'stored', 'filtered', 'verbatim'];
+const CONVERSION = /%[-\d.]*[a-z]/g;
 const RELAYS = new Set(['cat', 'tee', 'envsubst', 'argocd-vault-plugin']);
 
 function strongest(one: Route, other: Route | undefined): Route {
@@ -75,6 +76,15 @@ export function writersOf(account: Account): Invocation[] {
   return account.invocations.filter((invocation) => routes.get(invocation) === 'verbatim');
 }
 
+const writtenFilesOf = memoize(({ invocations }: Account): ReadonlySet<string> =>
+  new Set(invocations.flatMap(({ stdout }) => (stdout.kind === 'file' ? [identityOf(stdout.path)] : []))));
+
+/** Whether a command only prints files that the same script has filled. */
+export function relaysWrittenFile(invocation: Invocation, account: Account): boolean {
+  const files = invocation.name === 'cat' ? operandsOf(invocation) : [];
+  return files.length > 0 && files.every((file) => writtenFilesOf(account).has(identityOf(file)));
+}
+
 /** What `echo`, `printf` or `cat <<EOF` prints, with NUL for what is not known. Backslashes are left as they are. */
 export function printedText(invocation: Invocation): string | undefined {
   const { name, args, stdin } = invocation;
@@ -86,5 +96,7 @@ export function printedText(invocation: Invocation): string | undefined {
   }
   if (name !== 'printf' || words[0] === '-v') return undefined;
   const [format = '', ...values] = words[0] === '--' ? words.slice(1) : words;
-  return format.replace(/%[-\d.]*[a-z]/g, () => values.shift() ?? '');
+  // The format is used again until the values run out.
+  const rounds = Math.ceil(values.length / (format.match(CONVERSION)?.length ?? Infinity));
+  return format.repeat(Math.max(rounds, 1)).replace(CONVERSION, () => values.shift() ?? '');
 }

@@ -6,6 +6,7 @@ import { Node, NodeOf, nodesOf } from './parse';
 export function remarksOn(tree: NodeOf<'Script'>, context: Context): Pick<Script, 'syntaxErrors' | 'bashisms'> {
   const syntaxErrors: Remark[] = [];
   const bashisms: Remark[] = [];
+  if (/^[^\n]*\r\n/.test(context.origin.text)) syntaxErrors.push({ place: context.origin.place, text: 'its lines end with CR LF, and the CR becomes part of each command' });
   for (const node of nodesOf(tree)) {
     // The parser reads a word again at each level of nesting.
     if (node.type === 'Word') spend((node.end - node.pos) / 10, context);

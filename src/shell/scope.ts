@@ -59,6 +59,12 @@ export class Scope {
     this.streams = new Map(this.streams).set(descriptor, stream);
   }
 
+  /** Goes on after a loop or function. A `break` or `return` that came first may have skipped an `exit` in it. */
+  public resume(stillLeft: Scope['mayHaveLeft']): void {
+    if (stillLeft.length < this.mayHaveLeft.length) this.ended = false;
+    this.mayHaveLeft = stillLeft;
+  }
+
   /** Becomes what holds after exactly one of the branches has run. */
   public join(branches: readonly Scope[]): void {
     const live = branches.filter((branch) => !branch.ended);

@@ -152,6 +152,6 @@ function callFunction({ program, args }: Invocation, context: Context): Body | u
   const before = scope.mayHaveLeft;
   const flow = context.walk(definition.body, { ...context, origin: definition.origin, hidden });
   for (const [name, binding] of hidden) scope.bind(name, binding);
-  scope.mayHaveLeft = scope.mayHaveLeft.filter((left) => left === 'shell' || before.includes(left));
+  scope.resume(scope.mayHaveLeft.filter((left) => left === 'shell' || before.includes(left)));
   return { kind: 'inline', flow };
 }

@@ -94,7 +94,7 @@ function repeat(body: Node, context: Context): Flow {
 function inLoop(scope: Scope, walkBody: () => Flow): Flow {
   const before = scope.mayHaveLeft;
   const flow = walkBody();
-  scope.mayHaveLeft = scope.mayHaveLeft.filter((left) => left !== 'loop' || before.includes(left));
+  scope.resume(scope.mayHaveLeft.filter((left) => left !== 'loop' || before.includes(left)));
   return flow;
 }
 

@@ -26,6 +26,7 @@ export interface Chart {
 /** What a chart's templates ask about the release and the cluster. Each is the path of the first template that does. */
 export interface TemplateNeeds {
   readonly namespace?: string;
+  readonly releaseName?: string;
   readonly kubeVersion?: string;
   readonly apiVersions?: string;
   /** An API that Helm only knows of when it is told. */
@@ -77,6 +78,10 @@ function needsCluster(api: string): boolean {
   return /\/[A-Z]\w*$/.test(api) || (/^[^/]*\./.test(api) && !/(?<!gateway\.networking|snapshot\.storage|autoscaling|metrics)\.k8s\.io\//.test(api));
 }
 
+export function isOpenShifts(api: string): boolean {
+  return api.includes('.openshift.io/');
+}
+
 export const templateNeedsOf = memoize(({ tree, directory }: Chart): TemplateNeeds => {
   const templates = [...walk(tree, directory)]
     .filter((path) => /(^|\/)templates\/(?!tests\/).*\.(ya?ml|tpl|json)$/.test(posix.relative(`/${directory}`, `/${path}`)))
@@ -85,8 +90,9 @@ export const templateNeedsOf = memoize(({ tree, directory }: Chart): TemplateNee
   const asked = templates.flatMap(({ path, text }) => [...text.matchAll(/\.APIVersions\.Has\s+"([^"]+)"/g)].map(([, api]) => ({ path, api })));
   return {
     namespace: firstWith('.Release.Namespace'),
+    releaseName: templates.find(({ text }) => /\.Release\.Name\b/.test(text))?.path,
     kubeVersion: firstWith('.Capabilities.KubeVersion'),
     apiVersions: templates.find(({ text }) => /\.Capabilities\.APIVersions(?!\.Has\s+")/.test(text))?.path,
-    clusterApi: asked.find(({ api }) => needsCluster(api)),
+    clusterApi: asked.find(({ api }) => needsCluster(api) && !isOpenShifts(api)) ?? asked.find(({ api }) => isOpenShifts(api)),
   };
 });

@@ -7,7 +7,7 @@ import { Answer, Container } from '../../model/container';
 import { memoize } from '../../model/memo';
 import { Plugin } from '../../model/plugin';
 import { Setup, Source } from '../../model/setup';
-import { sourcesOf } from '../choice';
+import { sourcesRenderedBy } from '../committed-scripts';
 import { containersOf } from '../containers';
 import { keysOf } from '../pod/volumes';
 
@@ -30,7 +30,7 @@ export function addressOf(url: string): string {
 
 export function fetchesOf(plugin: Plugin, setup: Setup): Fetch[] {
   const runs = runsOf(plugin).filter((run) => is(run, 'kustomize', 'build') || is(run, 'git', 'clone', 'ls-remote', 'fetch', 'pull'));
-  return runs.flatMap((run) => sourcesOf(plugin, setup).flatMap((source) => {
+  return runs.flatMap((run) => sourcesRenderedBy(plugin, setup).flatMap((source) => {
     const render = { run, source, setup };
     if (run.tool === 'kustomize') {
       // kustomize fetches a single file by plain HTTP.

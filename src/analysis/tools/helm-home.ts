@@ -6,7 +6,8 @@ import { joinPaths } from '../../argocd/tree-paths';
 import { Answer } from '../../model/container';
 import { Plugin } from '../../model/plugin';
 import { Setup } from '../../model/setup';
-import { sourcesOf } from '../choice';
+import { sourcesRenderedBy } from '../committed-scripts';
+import { containerScript } from '../scripts';
 
 export interface UnwritableHome {
   readonly run: Run;
@@ -26,7 +27,7 @@ const WRITES = new Map<string, readonly Directory[]>([
 
 /** Whether a command reads an HTTP repository's index for some source; Helm keeps that in its cache. */
 function fetchesIndex(run: Run, setup: Setup): Answer {
-  const answers = sourcesOf(run.plugin, setup).map((source) => {
+  const answers = sourcesRenderedBy(run.plugin, setup).map((source) => {
     const render = { run, source, setup };
     return run.tool === 'helmfile' ? listsRepositories(render) : chartOf(render)?.dependencies.some(isHttp);
   });
@@ -48,7 +49,7 @@ function writesOf(run: Run, setup: Setup): [directories: readonly Directory[], w
   return [WRITES.get(run.command) ?? [], 'yes'];
 }
 
-function pathFor(directory: Directory, run: Run): Omit<UnwritableHome, 'run'> | undefined {
+export function helmDirectoryOf(directory: Directory, run: Run): Omit<UnwritableHome, 'run'> | undefined {
   const moved = OVERRIDES[directory].some((name) => run.options.has(`--${name}`) || settingOf(run, `HELM_${name.toUpperCase().replace('-', '_')}`).set === 'yes');
   if (moved) return undefined;
   const choices = [[`HELM_${directory}_HOME`, ''], [`XDG_${directory}_HOME`, 'helm'], ['HOME', `${DEFAULTS[directory]}/helm`]]
@@ -63,8 +64,22 @@ function pathFor(directory: Directory, run: Run): Omit<UnwritableHome, 'run'> | 
 export function unwritableHomesOf(plugin: Plugin, setup: Setup): UnwritableHome[] {
   return runsOf(plugin).flatMap((run) => {
     const [directories, writes] = writesOf(run, setup);
-    const places = writes === 'no' ? [] : directories.flatMap((directory) => pathFor(directory, run) ?? []);
+    const places = writes === 'no' ? [] : directories.flatMap((directory) => helmDirectoryOf(directory, run) ?? []);
     const place = places.find(({ path }) => plugin.sidecar?.isWritable(path) === 'no');
     return place ? [{ run, path: place.path, certain: place.certain && writes === 'yes' }] : [];
   });
+}
+
+const CONFIG_FILES = [['HELM_REPOSITORY_CONFIG', ''], ['HELM_CONFIG_HOME', '/repositories.yaml'], ['XDG_CONFIG_HOME', '/helm/repositories.yaml'],
+  ['HOME', '/.config/helm/repositories.yaml']];
+
+/** Whether the sidecar may start with a list of repositories: mounted, or written by its own or an init container's command. */
+export function mayHaveRepositories(run: Run): boolean {
+  const { sidecar } = run.plugin;
+  if (!sidecar) return false;
+  if (run.options.has('--repository-config') || containerScript(sidecar).invocations.some(({ name }) => name === 'helm')) return true;
+  const config = CONFIG_FILES.map(([name, below]) => ({ ...settingOf(run, name), below })).find(({ set }) => set === 'yes');
+  if (config?.value === undefined) return config?.below === '';
+  const file = sidecar.file(config.value + config.below);
+  return !config.value.startsWith('/') || (file.mount !== undefined && file.exists !== 'no');
 }

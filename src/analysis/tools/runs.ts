@@ -56,6 +56,9 @@ function helmCommand(names: readonly string[]): [command: string, length: number
 }
 
 function describe({ name = '', args }: Invocation): Pick<Run, 'tool' | 'command' | 'options'> {
+  if (/^(kubectl|oc)$/.test(name) && args[0]?.value === 'kustomize') {
+    return { tool: 'kustomize', command: 'build', options: readOptions(args.slice(1), VALUED.get('kustomize') ?? '') };
+  }
   const start = name === 'npx' ? args.findIndex((word) => !word.text.startsWith('-')) : -1;
   const tool = (args[start]?.value ?? name).replace(/^helm\d$/, 'helm').replace(/^cdk8s-cli(@.*)?$/, 'cdk8s');
   const options = readOptions(args.slice(start + 1), VALUED.get(tool) ?? '');

@@ -27,9 +27,9 @@ const bareNamesIn = memoize(({ uses }: Account): ReadonlySet<Part> => new Set(us
   .filter(({ place, origin }) => origin === 'environment' && /^\$\{ARGOCD_APP_NAME##?\*_\}/.test(place.at.text?.slice(place.offset) ?? ''))
   .flatMap((use) => use.parts)));
 
-/** Chart values seldom name Argo CD's namespace, but projects must be in it, and other namespaces must be listed. */
-const namespaceHintsOf = memoize(({ objects }: Setup) => ({
-  own: objects.ofKind('AppProject').map((project) => project.get('metadata', 'namespace').text).find(Boolean),
+/** Chart values seldom name Argo CD's namespace, but projects and patches are in it, and other namespaces must be listed. */
+const namespaceHintsOf = memoize(({ objects, repoServer }: Setup) => ({
+  own: [...objects.ofKind('AppProject'), ...repoServer?.patches?.map(({ field }) => field) ?? []].map((object) => object.get('metadata', 'namespace').text).find(Boolean),
   others: objects.find('ConfigMap', PARAMS_CONFIG_MAP)?.get('data', 'application.namespaces').text?.split(/\s*,\s*/) ?? [],
 }));
 

@@ -3,7 +3,7 @@ import { ENV_PREFIX } from '../../argocd/variables';
 import { Plugin } from '../../model/plugin';
 import { Setup, Source } from '../../model/setup';
 import { sketch } from '../../shell/word';
-import { sourcesOf } from '../choice';
+import { sourcesRenderedBy } from '../committed-scripts';
 import { keysOf } from '../pod/volumes';
 import { inputsOf } from '../source-variables';
 
@@ -81,7 +81,7 @@ function badSettingFor(run: Run, setup: Setup, source?: Source): BadSetting | un
 
 /** The sources that have settings of their own, and one that stands for the rest. Undefined stands in when there is no source. */
 export function distinctSourcesOf({ plugin }: Run, setup: Setup): (Source | undefined)[] {
-  const sources = sourcesOf(plugin, setup);
+  const sources = sourcesRenderedBy(plugin, setup);
   const hasSettings = (source: Source): boolean => inputsOf(source, setup).env.some(({ name }) => /^(AVP|VAULT)_/.test(name));
   const plain = sources.find((source) => !hasSettings(source) && inputsOf(source, setup).complete);
   return sources.length > 0 ? sources.filter((source) => source === plain || hasSettings(source)) : [undefined];

@@ -1,5 +1,6 @@
 import { Input, inputsOfDirectory } from '../../analysis/app-inputs';
 import { chooseRenderer } from '../../analysis/choice';
+import { committedScriptsOf } from '../../analysis/committed-scripts';
 import { perSource } from '../../analysis/per-source';
 import { settingsOf } from '../../analysis/repo-server-settings';
 import { AppFiles, isTemplate, specOf } from '../../analysis/source-spec';
@@ -18,7 +19,7 @@ export function pluginFilesOf(source: Source, setup: Setup): AppFiles | undefine
   return outcome === 'plugin' || (outcome === 'undecided' && plugin) ? files : undefined;
 }
 
-/** What the source's kustomization or chart needs, and the files that its plugin block names. */
+/** What the source's kustomization or chart needs, the files that its plugin block names, and the scripts that its plugin runs. */
 export const neededFilesOf = perSource((source, setup): readonly Input[] => {
   const files = pluginFilesOf(source, setup);
   if (!files) return [];
@@ -26,7 +27,8 @@ export const neededFilesOf = perSource((source, setup): readonly Input[] => {
     .filter((word) => /^[^/].*\.\w+$/.test(word))
     .map((word) => ({ path: joinPaths(files.directory, word), neededBy: name }))
     .filter(({ path }) => !leavesTree(path) && files.tree.kindOf(path) === 'file'));
-  return [...inputsOfDirectory(files), ...named];
+  const scripts = committedScriptsOf(source, setup).map((path) => ({ path, neededBy: 'the plugin\'s command' }));
+  return [...inputsOfDirectory(files), ...named, ...scripts];
 });
 
 /** The manifest-generate-paths annotation, unless it is empty or a template. */

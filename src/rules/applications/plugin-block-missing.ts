@@ -1,6 +1,6 @@
 import { sourceLabel } from './wording';
 import { candidatesOf, chooseRenderer } from '../../analysis/choice';
-import { findPlaceholder, MANIFEST_FILE } from '../../analysis/placeholders';
+import { findPlaceholder, hasInlinePlaceholder, MANIFEST_FILE } from '../../analysis/placeholders';
 import { runsProgram } from '../../analysis/plugin-commands';
 import { AppFiles, intendedPluginOf, specOf } from '../../analysis/source-spec';
 import { childPath } from '../../argocd/tree-paths';
@@ -36,6 +36,16 @@ export const pluginBlockMissing: Rule = {
 
     const intended = intendedPluginOf(source);
     if (intended && !source.application.overridable) return fault(`although it is meant for plugin "${intended}". Argo CD can then render it with a built-in tool, and reports no error`, intended);
+    const inline = outcome === 'built-in' && hasInlinePlaceholder(spec.field) ? pluginRunning('argocd-vault-plugin', 'helm', setup) : undefined;
+    if (inline) {
+      return report.fault({
+        at: spec.field.get('helm'),
+        // The chart may pass the text on to an Application of its own.
+        severity: 'warning',
+        message: `${sourceLabel(source)} has a <path:...> placeholder in its helm block. Argo CD's own Helm renders it, so the text reaches the cluster as it stands.`,
+        fix: `Replace the helm block with ${blockFor(inline.effectiveName, setup)}, and pass the values through that.`,
+      });
+    }
     if (outcome !== 'built-in' || !tool || !spec.files) return;
 
     const placeholder = findPlaceholder(spec.files, tool, spec.field);

@@ -11,7 +11,8 @@ export const sourcePathMissing: Rule = {
   fix: 'Correct the path, or give the checkout of the right repository and revision.',
   checkSource(source, setup, report) {
     const { path, files, plugin } = specOf(source, setup);
-    if (path === undefined) return;
+    // A policy or a chart may fill the path in.
+    if (path === undefined || path.includes('{{')) return;
     const at = source.field.get('path');
     if (plugin && at.text?.startsWith('/')) {
       const message = `${sourceLabel(source)} has the path "${at.text}". Argo CD fails with "app path is absolute".`;

@@ -1,9 +1,13 @@
 import { withCause } from './flaw-rule';
 import { chooseRenderer } from '../../analysis/choice';
 import { flawOf } from '../../analysis/discovery-flaws';
+import { scriptOf } from '../../analysis/scripts';
 import { intendedPluginOf, specOf } from '../../analysis/source-spec';
+import { Plugin } from '../../model/plugin';
 import { sourceLabel } from '../applications/wording';
+import { walkConfig } from '../config/config-walk';
 import { Rule } from '../rule';
+import { unquotedPatternsIn } from '../scripts/find-pattern-unquoted';
 
 export const discoveryFindsNoPlugin: Rule = {
   id: 'discovery-finds-no-plugin',
@@ -21,7 +25,7 @@ export const discoveryFindsNoPlugin: Rule = {
     const plugins = replies.map(({ plugin }) => plugin);
     const canName = setup.version?.has('selectByName') ?? true;
     // A rule that can never match, and on 2.5 a missing one, is reported on the plugin.
-    if (plugins.some((plugin) => flawOf(plugin, setup)?.fatal || (!canName && !plugin.discovery))) return;
+    if (plugins.some((plugin) => flawOf(plugin, setup)?.fatal || hasMiswrittenRule(plugin) || (!canName && !plugin.discovery))) return;
 
     const said = replies.map(({ plugin, reason }) => `"${plugin.effectiveName}": ${reason}`).join('; ') || 'the repo-server has none';
     const name = plugins.length === 1 && !plugins[0].discovery ? `Write "name: ${plugins[0].effectiveName}" in the plugin block` : 'Name a plugin that has no discovery rule';
@@ -34,3 +38,9 @@ export const discoveryFindsNoPlugin: Rule = {
     });
   },
 };
+
+function hasMiswrittenRule(plugin: Plugin): boolean {
+  const command = scriptOf(plugin, 'discover');
+  return command ? unquotedPatternsIn(command).length > 0
+    : !plugin.discovery && walkConfig(plugin).droppedKeys.some(({ meant }) => meant?.startsWith('spec.discover'));
+}

@@ -23,7 +23,7 @@ export const discoveryRejectsApplication: Rule = {
       at: block!.get('name'),
       related: [reply.plugin.field],
       ...withCause([reply.plugin], setup,
-        `${sourceLabel(source)} names plugin "${pluginName}", but ${reply.reason}${path ? ` in ${path}` : ''}. `
+        `${sourceLabel(source)} names plugin "${pluginName}", but ${reply.reason}${path ? ` in ${path === '.' ? 'the repository\'s root' : path}` : ''}. `
           + 'Argo CD fails with "could not find cmp-server plugin with name".',
         discoveryRejectsApplication.fix),
     });

@@ -1,8 +1,9 @@
 import { Invocation } from '../../shell/account';
-import { isQuiet, operandsOf, writersOf } from '../../shell/output';
+import { isQuiet, writersOf } from '../../shell/output';
 import { Rule } from '../rule';
+import { copiedFilesOf, joiningOf } from './support/joined-files';
 import { isRenderer, writesFilesInstead } from './support/programs';
-import { inPluginCommands, nameOf } from './support/subjects';
+import { inPluginCommands, nameOf, Subject } from './support/subjects';
 
 const CONSEQUENCE = 'Two resources then become one YAML document, of which Argo CD keeps only the later keys, and the other is pruned';
 
@@ -13,28 +14,36 @@ export const documentsNotSeparated: Rule = {
   why: `kustomize and sops print no \`---\` before their first document, and files need not start with one. ${CONSEQUENCE}.`,
   fix: 'Print `---` before each part.',
 
-  ...inPluginCommands(({ account, title }, _setup, report) => {
+  ...inPluginCommands((subject, setup, report) => {
+    const { account, title } = subject;
     const writers = writersOf(account).filter((writer) => !isQuiet(writer) && !writesFilesInstead(writer));
     const loopLacksSeparator = !account.invocations.some(({ name }) => name === 'break')
       && writers.every((writer) => !writer.repeated || startsBare(writer) || writer.name === 'cat' || writer.name === 'envsubst');
     writers.forEach((writer, index) => {
       const previous = writers[index - 1];
       const inLoop = writer.repeated && loopLacksSeparator;
-      const files = writer.name === 'cat' ? operandsOf(writer) : [];
+      const files = copiedFilesOf(writer);
       if (startsBare(writer) && (inLoop || (previous && followsDirectly(previous, writer)))) {
         report.fault({
           ...writer.place,
           message: `${title} prints the output of ${nameOf(writer)} straight after other manifests, and it does not start with \`---\`. ${CONSEQUENCE}.`,
           fix: 'Put `echo ---` before the command.',
         });
-      } else if (files.length > 1 || files.some((file) => file.glob || file.splits) || (inLoop && files.length > 0)) {
-        report.fault({
-          ...writer.place,
-          severity: 'warning',
-          message: `${title} joins files with \`cat\`, which is wrong for any file that does not start with \`---\`. ${CONSEQUENCE}.`,
-          fix: 'Print each file after a separator: `for file in ...; do echo; echo ---; cat "$file"; done`.',
-        });
+        return;
       }
+      const joinsFiles = files.length > 1 || files.some((file) => file.glob || file.splits) || (inLoop && files.length > 0);
+      const afterManifests = files.length > 0 && previous !== undefined && followsDirectly(previous, writer);
+      if (!joinsFiles && !afterManifests) return;
+      const { merged, known } = joiningOf(writer, afterManifests, subject, setup);
+      if (!merged && (known || !joinsFiles)) return;
+      const flaw = merged ? `prints ${merged} straight after other manifests, and it does not start with \`---\``
+        : `joins files with ${nameOf(writer)}, which is wrong for any file that does not start with \`---\``;
+      report.fault({
+        ...writer.place,
+        severity: merged && !mayEditFiles(subject) ? 'error' : 'warning',
+        message: `${title} ${flaw}. ${CONSEQUENCE}.`,
+        fix: 'Print each file after a separator: `for file in ...; do echo; echo ---; cat "$file"; done`.',
+      });
     });
   }, ['generate']),
 };
@@ -47,4 +56,8 @@ function followsDirectly(previous: Invocation, next: Invocation): boolean {
   const endsBare = startsBare(previous) || (previous.name === 'helm' && isRenderer(previous));
   const bothRun = !(previous.conditional && next.conditional) && previous.failure.kind !== 'handled';
   return endsBare && bothRun && previous.stdout === next.stdout;
+}
+
+function mayEditFiles({ earlier, account }: Subject): boolean {
+  return earlier.length > 0 || account.invocations.some(({ args }) => args.some(({ value }) => /^(-i|--in-?place)/.test(value ?? '')));
 }

@@ -1,3 +1,4 @@
+import { Account, Word } from '../../shell/account';
 import { Rule } from '../rule';
 import { excerpt, inAllCommands } from './support/subjects';
 
@@ -11,17 +12,20 @@ export const findPatternUnquoted: Rule = {
   fix: 'Put the pattern in single quotes.',
 
   ...inAllCommands(({ account, title, whenItFails, plugin }, _setup, report) => {
-    for (const { name, args } of account.invocations) {
-      for (const word of name === 'find' ? args.filter(({ glob }, index) => glob && TAKES_PATTERN.test(args[index - 1]?.value ?? '')) : []) {
-        report.fault({
-          ...word.place,
-          // A container starts in a directory of its image, where a match is unlikely.
-          severity: plugin ? 'error' : 'warning',
-          message: `${title} gives \`find\` the unquoted pattern ${excerpt(word.text)}, which the shell expands first. `
-            + `Where two files match, \`find\` gets a stray argument and ${whenItFails}.`,
-          fix: `Write it as ${word.value === undefined ? `"${excerpt(word.text)}"` : `'${excerpt(word.text)}'`}.`,
-        });
-      }
+    for (const word of unquotedPatternsIn(account)) {
+      report.fault({
+        ...word.place,
+        // A container starts in a directory of its image, where a match is unlikely.
+        severity: plugin ? 'error' : 'warning',
+        message: `${title} gives \`find\` the unquoted pattern ${excerpt(word.text)}, which the shell expands first. `
+          + `Where two files match, \`find\` gets a stray argument and ${whenItFails}.`,
+        fix: `Write it as ${word.value === undefined ? `"${excerpt(word.text)}"` : `'${excerpt(word.text)}'`}.`,
+      });
     }
   }),
 };
+
+export function unquotedPatternsIn({ invocations }: Account): Word[] {
+  return invocations.filter(({ name }) => name === 'find')
+    .flatMap(({ args }) => args.filter(({ glob }, index) => glob && TAKES_PATTERN.test(args[index - 1]?.value ?? '')));
+}

@@ -1,6 +1,5 @@
-import { Account, Invocation } from '../../shell/account';
-import { isLeaf, isQuiet, operandsOf, printedText, routesOf } from '../../shell/output';
-import { identityOf } from '../../shell/word';
+import { Account } from '../../shell/account';
+import { isLeaf, isQuiet, printedText, relaysWrittenFile, routesOf } from '../../shell/output';
 import { Rule } from '../rule';
 import { argvFaultsOf } from './support/argv';
 import { isRenderer, writesFilesInstead } from './support/programs';
@@ -23,7 +22,7 @@ export const generatePrintsNothing: Rule = {
     const leaves = account.invocations.filter(isLeaf);
     const renderer = leaves.filter(isRenderer).at(-1);
     // A script that always fails prunes nothing.
-    if (leaves.some(({ name, args, conditional }) => !conditional && (name === 'false' || (name === 'exit' && args[0]?.value !== '0')))) return;
+    if (leaves.some(({ name, args, conditional }) => !conditional && (name === 'false' || (name === 'exit' && /^[1-9]/.test(args[0]?.value ?? ''))))) return;
     const folded = leaves.find(({ name, args }) => name === 'set' && args.length > 3 && args.every((word) => word.value !== '--'));
     report.fault({
       ...(renderer ?? folded ?? first).place,
@@ -37,13 +36,8 @@ export const generatePrintsNothing: Rule = {
 };
 
 function mayPrint(account: Account): boolean {
-  const written = new Set(account.invocations.flatMap(({ stdout }) => (stdout.kind === 'file' ? [identityOf(stdout.path)] : [])));
-  const onlyRelays = (invocation: Invocation): boolean => {
-    const files = operandsOf(invocation);
-    return invocation.name === 'cat' && files.length > 0 && files.every((file) => written.has(identityOf(file)));
-  };
   return [...routesOf(account)].some(([invocation, route]) => {
-    if (isQuiet(invocation) || writesFilesInstead(invocation) || onlyRelays(invocation) || BLANK.test(printedText(invocation) ?? '?')) return false;
+    if (isQuiet(invocation) || writesFilesInstead(invocation) || relaysWrittenFile(invocation, account) || BLANK.test(printedText(invocation) ?? '?')) return false;
     const { stdout, name, args } = invocation;
     const untraced = stdout.kind === 'unknown' || (name === 'tee' && args.some((word) => /^(>\(|\/dev\/)/.test(word.text)));
     return route === 'verbatim' || route === 'filtered' || untraced;

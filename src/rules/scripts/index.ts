@@ -1,3 +1,4 @@
+import { outputMalformed } from './output-malformed';
 import { Rule } from '../rule';
 import { appInputEvaluated } from './app-input-evaluated';
 import { appInputUnquoted } from './app-input-unquoted';
@@ -17,10 +18,15 @@ import { programMissing } from './program-missing';
 import { repoScriptMissing } from './repo-script-missing';
 import { repoScriptNotExecutable } from './repo-script-not-executable';
 import { requiredInputMissing } from './required-input-missing';
+import { scratchFileShared } from './scratch-file-shared';
+import { scriptCannotWrite } from './script-cannot-write';
 import { scriptNotExecutable } from './script-not-executable';
+import { secretLogged } from './secret-logged';
 import { shellArgumentsIgnored } from './shell-arguments-ignored';
 import { shellSyntaxError } from './shell-syntax-error';
+import { shellTypo } from './shell-typo';
 import { stdoutNotManifests } from './stdout-not-manifests';
+import { withCommittedScripts } from './support/variants';
 import { traceLeaksSecrets } from './trace-leaks-secrets';
 import { variableNotSet } from './variable-not-set';
 
@@ -37,16 +43,21 @@ export const SCRIPT_RULES: readonly Rule[] = [
   findPatternUnquoted,
   generatePrintsNothing,
   inputNameMismatch,
-  pipeHidesFailure,
+  outputMalformed,
   pipefailUnderDash,
+  pipeHidesFailure,
   programMissing,
   repoScriptMissing,
   repoScriptNotExecutable,
   requiredInputMissing,
+  scratchFileShared,
+  scriptCannotWrite,
   scriptNotExecutable,
+  secretLogged,
   shellArgumentsIgnored,
   shellSyntaxError,
+  shellTypo,
   stdoutNotManifests,
   traceLeaksSecrets,
   variableNotSet,
-];
+].map(withCommittedScripts);

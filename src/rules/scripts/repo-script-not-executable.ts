@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isTest } from '../../shell/conditions';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
 import { mayBeInstalled, ProgramUse } from './support/lookup';
@@ -26,7 +27,16 @@ export const repoScriptNotExecutable: Rule = {
       const copies = committedCopiesOf(use, subject, setup).filter(({ tree, path }) => tree.kindOf(path) === 'file');
       const consequence = `It gets "permission denied", and ${subject.whenItFails}.`;
       const interpret = `Run it through its interpreter, as in \`bash ${program.text}\``;
-      if (preserves) {
+      if (isTestedFirst(use)) {
+        const skipped = preserves ? undefined : copies.find(({ tree, path }) => tree.isExecutable(path));
+        if (!skipped) continue;
+        report.fault({
+          ...place,
+          message: `${subject.title} runs ${skipped.path} only if it is executable. It arrives with mode 0644, and is skipped without a word.`,
+          fix: `Test for it with \`-f\`. ${interpret}.`,
+          related: [skipped.source.field],
+        });
+      } else if (preserves) {
         const plain = copies.find(({ tree, path }) => !tree.isExecutable(path));
         if (!plain) continue;
         report.fault({
@@ -48,6 +58,11 @@ export const repoScriptNotExecutable: Rule = {
     }
   }),
 };
+
+function isTestedFirst({ path, earlier, conditional }: ProgramUse): boolean {
+  return conditional && earlier.some((command) => isTest(command)
+    && command.args.some((word, index) => command.args[index - 1]?.value === '-x' && posix.basename(sketch(word)) === posix.basename(path)));
+}
 
 function isMadeExecutable({ path, earlier }: ProgramUse): boolean {
   return earlier.some(({ name, args }) => name === 'chmod' && args.some((word) =>

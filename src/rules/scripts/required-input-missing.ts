@@ -1,8 +1,10 @@
+import { chooseRenderer } from '../../analysis/choice';
 import { specOf } from '../../analysis/source-spec';
 import { givenVariablesOf, inputsOf } from '../../analysis/source-variables';
 import { ENV_PREFIX, PARAMETER_PREFIX, parameterVariable } from '../../argocd/variables';
 import { memoize } from '../../model/memo';
-import { Rule } from '../rule';
+import { Setup, Source } from '../../model/setup';
+import { Reporter, Rule } from '../rule';
 import { misreadParameter, nearMiss } from './support/mismatches';
 import { isApplicationInput, Read, readsFor } from './support/reads';
 
@@ -17,6 +19,7 @@ export const requiredInputMissing: Rule = {
   fix: 'Set it in the Application, or give it a default in the script, as in `${NAME:-value}`.',
 
   checkSource(source, setup, report) {
+    checkContract(source, setup, report);
     const reads = readsFor(source, setup);
     if (!reads) return;
     for (const read of requiredAmong(reads)) {
@@ -39,6 +42,20 @@ export const requiredInputMissing: Rule = {
     }
   },
 };
+
+/** A contract has no commands, and lists what they require instead. */
+function checkContract(source: Source, setup: Setup, report: Reporter): void {
+  const plugin = setup.contract && chooseRenderer(source, setup).plugin;
+  if (plugin?.origin !== 'contract' || !inputsOf(source, setup).complete) return;
+  for (const { text: name } of plugin.field.get('requiredEnv').items()) {
+    if (!name || givenVariablesOf(source, setup).some((given) => given.name === ENV_PREFIX + name)) continue;
+    report.fault({
+      at: specOf(source, setup).plugin ?? source.field,
+      message: `Plugin "${plugin.effectiveName}" stops without ${name}, which Application "${source.application.name}" does not set, so the render fails.`,
+      fix: `Give ${name} in plugin.env a value.`,
+    });
+  }
+}
 
 function entryFor({ name, subject }: Read): string {
   if (name.startsWith(ENV_PREFIX)) return `${name.slice(ENV_PREFIX.length)} in plugin.env`;

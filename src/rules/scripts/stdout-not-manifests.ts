@@ -1,12 +1,17 @@
+import { sourcesRenderedBy } from '../../analysis/committed-scripts';
+import { chartOf } from '../../analysis/tools/chart';
+import { followsUnknownWork, runsBefore, runsOf } from '../../analysis/tools/runs';
+import { Plugin } from '../../model/plugin';
+import { Setup } from '../../model/setup';
 import { Account, Flow, Invocation } from '../../shell/account';
 import { flowsIn, invocationsIn } from '../../shell/flow';
-import { printedText, writersOf } from '../../shell/output';
-import { Rule } from '../rule';
-import { isChatty } from './support/programs';
+import { isQuiet, printedText, writersOf } from '../../shell/output';
+import { Fault, Rule } from '../rule';
+import { isChatty, isRenderer } from './support/programs';
 import { inPluginCommands, nameOf } from './support/subjects';
 
 /** How a line of a manifest can start: a comment, indented, an item, a separator, a top-level key, JSON, or with something unknown. */
-const MANIFEST_LINE = /^([\s#{}\]",\0%]|\\t|\[(?![\w\0 :-]+\] )|-( |$)|---\s*(#|\0|$)|\.\.\.$|'?[a-z][\w./\0-]*'?:(\s|\0|$))/;
+const MANIFEST_LINE = /^([\s#{}\]",\0%]|\\t|\[(?![\w\0 :-]+\] )|-( |$)|---\s*(#|\0|$)|\.\.\.$|null$|'?[a-z][\w./\0-]*'?:(\s|\0|$))/;
 
 export const stdoutNotManifests: Rule = {
   id: 'stdout-not-manifests',
@@ -15,16 +20,21 @@ export const stdoutNotManifests: Rule = {
   why: 'Argo CD parses all of stdout as manifests. Other text fails the render or becomes part of a resource.',
   fix: 'Add `>&2` to the command, or move it to `init`, whose stdout is dropped.',
 
-  ...inPluginCommands(({ account, title }, _setup, report) => {
+  ...inPluginCommands(({ account, title, plugin }, setup, report) => {
     const beforeFailure = leadingToFailure(account);
     const hasDebugSwitch = account.uses.some(({ name, tested }) => tested && /DEBUG|VERBOSE|TRACE/i.test(name));
     let midLine = false;
     for (const writer of writersOf(account)) {
       const text = printedText(writer);
       const line = text?.split(/\n|\\n/).find((candidate) => candidate.trim() !== '');
-      const logs = line !== undefined && !midLine && !MANIFEST_LINE.test(line);
-      if (text) midLine = !/(\n|\\n)$/.test(text);
-      if (beforeFailure.has(writer) || !(logs || isChatty(writer))) continue;
+      const logs = !midLine && line !== undefined && (!MANIFEST_LINE.test(line) || printsBuildVariable(writer));
+      const chatters = !midLine && (isChatty(writer) || updatesDependencies(writer, plugin, setup));
+      if (text === undefined ? !isQuiet(writer) : text !== '') midLine = text !== undefined && !/(\n|\\n)$/.test(text);
+      if (beforeFailure.has(writer)) continue;
+      if (!logs && !chatters) {
+        if (writer.stderr === writer.stdout && writer.stdout.kind !== 'capture' && isRenderer(writer)) report.fault(mergedStderr(writer, title));
+        continue;
+      }
       report.fault({
         ...writer.place,
         severity: writer.conditional && hasDebugSwitch ? 'warning' : 'error',
@@ -35,6 +45,27 @@ export const stdoutNotManifests: Rule = {
     }
   }, ['generate']),
 };
+
+function printsBuildVariable({ name, args }: Invocation): boolean {
+  const parts = name === 'echo' ? args.flatMap((word) => word.parts) : [];
+  return parts.length > 0 && parts.every((part) => part.kind === 'variable' && /^(ARGOCD_APP_(?!PARAMETERS)|KUBE_|PWD$)/.test(part.name));
+}
+
+/** Helm reports on stdout when `--dependency-update` finds a dependency missing. */
+function updatesDependencies(writer: Invocation, plugin: Plugin | undefined, setup: Setup): boolean {
+  const run = plugin && writer.name === 'helm' ? runsOf(plugin).find(({ invocation }) => invocation === writer) : undefined;
+  if (!run?.options.has('--dependency-update') || followsUnknownWork(run) || runsBefore(run).some(({ command }) => command.startsWith('dependency'))) return false;
+  return sourcesRenderedBy(run.plugin, setup).some((source) => chartOf({ run, source, setup })?.dependencies.some(({ vendored }) => !vendored));
+}
+
+function mergedStderr(writer: Invocation, title: string): Fault {
+  return {
+    ...writer.place,
+    severity: 'warning',
+    message: `${title} sends the stderr of ${nameOf(writer)} to stdout. Argo CD parses any warning as a manifest, and shows no reason when the command fails.`,
+    fix: 'Remove `2>&1`.',
+  };
+}
 
 /** The commands after which the script fails anyway, so that nothing parses what they print. */
 function leadingToFailure({ flow }: Account): Set<Invocation> {

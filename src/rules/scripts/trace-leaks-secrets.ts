@@ -1,12 +1,7 @@
-import { Container } from '../../model/container';
-import { Part, Word } from '../../shell/account';
-import { invocationsIn } from '../../shell/flow';
-import { ingredients } from '../../shell/word';
+import { Word } from '../../shell/account';
 import { Rule } from '../rule';
-import { inAllCommands, nameOf } from './support/subjects';
-
-const SECRET_NAME = /(^|_)(PASSWORD|PASSWD|PASS|TOKEN|SECRET|SECRET_ID|(API|ACCESS|PRIVATE|AGE)_?KEY)$/i;
-const PRINTS_SECRETS = /^(sops|argocd-vault-plugin|vault|vals|age)$/;
+import { secretIn } from './support/secrets';
+import { inAllCommands } from './support/subjects';
 
 export const traceLeaksSecrets: Rule = {
   id: 'trace-leaks-secrets',
@@ -21,7 +16,7 @@ export const traceLeaksSecrets: Rule = {
       ...account.assignments.flatMap(({ options, value }) => (options.xtrace && value ? [value] : [])),
     ];
     for (const word of traced) {
-      const secret = ingredients(word.parts).map((part) => secretIn(part, container)).find(Boolean);
+      const secret = secretIn(word, container);
       if (!secret) continue;
       report.fault({
         ...word.place,
@@ -33,14 +28,3 @@ export const traceLeaksSecrets: Rule = {
     }
   }),
 };
-
-function secretIn(part: Part, container: Container | undefined): string | undefined {
-  if (part.kind === 'variable') {
-    const entry = container?.field.get('env').items().find((item) => item.get('name').text === part.name);
-    return SECRET_NAME.test(part.name) || entry?.get('valueFrom', 'secretKeyRef').exists ? `$${part.name}` : undefined;
-  }
-  const source = part.kind === 'output' ? invocationsIn(part.flow).find(({ name = '', args: [file] }) => PRINTS_SECRETS.test(name)
-    || (name === 'cat' && file?.value?.startsWith('/') && (file.value.endsWith('/token') || container?.mountOf(file.value)?.volume?.get('secret').exists)))
-    : undefined;
-  return source && `the output of ${nameOf(source)}`;
-}

@@ -1,4 +1,4 @@
-import { sourcesOf } from '../../analysis/choice';
+import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { containersOf } from '../../analysis/containers';
 import { scriptOf } from '../../analysis/scripts';
 import { inputsOf } from '../../analysis/source-variables';
@@ -21,7 +21,7 @@ export const variableNotSet: Rule = {
     for (const read of readsOf(subject)) {
       if (read.inContainer === 'yes' || isApplicationInput(read.name) || SET_ELSEWHERE.test(read.name)) continue;
       const { plugin } = subject;
-      if (plugin && sourcesOf(plugin, setup).some((source) => inputsOf(source, setup).env.some(({ name }) => name === read.name))) continue;
+      if (plugin && sourcesRenderedBy(plugin, setup).some((source) => inputsOf(source, setup).env.some(({ name }) => name === read.name))) continue;
       const fault = setInInit(read) ?? setOnRepoServer(read, setup) ?? setNowhere(read);
       if (fault) {
         report.fault({ ...read.use.place, ...fault, message: `${subject.title} reads $${read.name}, ${fault.message}, so ${whenUnset(read)}.` });

@@ -1,5 +1,5 @@
 import { Problem } from './support';
-import { sourcesOf } from '../../analysis/choice';
+import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { askPassSocketOf, fetchesOf, isSsh, needsCredentials } from '../../analysis/tools/git';
 import { runsOf } from '../../analysis/tools/runs';
 import { ASK_PASS_VARIABLE, KNOWN_HOSTS_DIR, SERVER_DIR } from '../../argocd/paths';
@@ -18,7 +18,7 @@ export const gitCredentialsNotWired: Rule = {
   checkPlugin(plugin, setup, report) {
     const { sidecar } = plugin;
     if (!plugin.provideGitCreds || !sidecar || setup.version?.has('provideGitCreds') === false) return;
-    const urls = sourcesOf(plugin, setup).map(({ field }) => field.get('repoURL').text ?? '');
+    const urls = sourcesRenderedBy(plugin, setup).map(({ field }) => field.get('repoURL').text ?? '');
     const fetched = fetchesOf(plugin, setup).filter(({ url }) => needsCredentials(url, setup));
     for (const overSsh of new Set(urls.length > 0 ? urls.map(isSsh) : [false])) {
       const problem = overSsh ? sshProblem(sidecar) : httpsProblem(plugin, sidecar, setup);

@@ -1,5 +1,5 @@
 import { inRenders, isHelmTemplate, levelOf, titleOf } from './support';
-import { chartOf, templateNeedsOf } from '../../analysis/tools/chart';
+import { chartOf, isOpenShifts, templateNeedsOf } from '../../analysis/tools/chart';
 import { mayHave } from '../../analysis/tools/values';
 import { Rule } from '../rule';
 
@@ -20,7 +20,7 @@ export const helmCapabilitiesNotPassed: Rule = {
     const { clusterApi, apiVersions, kubeVersion } = templateNeedsOf(chart);
     if (!hasApis && clusterApi) {
       const message = `${titleOf(run)} has no --api-versions, so ${clusterApi.path} is told that the cluster lacks ${clusterApi.api}, even when it has it.`;
-      return { severity: levelOf(run), message, fix: FIX };
+      return { severity: levelOf(run, !isOpenShifts(clusterApi.api) || render.setup.repoServer?.openShift === true), message, fix: FIX };
     }
     const [flag, template] = !hasApis && apiVersions ? ['--api-versions', apiVersions] : ['--kube-version', hasVersion ? undefined : kubeVersion];
     const message = `${titleOf(run)} has no ${flag}, so .Capabilities in ${template} describes Helm's defaults instead of the cluster.`;

@@ -1,12 +1,9 @@
 import { inRenders, levelOf, titleOf } from './support';
-import { containerScript } from '../../analysis/scripts';
 import { chartOf, Dependency, isHttp } from '../../analysis/tools/chart';
-import { followsUnknownWork, is, Run, runsBefore, settingOf } from '../../analysis/tools/runs';
+import { mayHaveRepositories } from '../../analysis/tools/helm-home';
+import { followsUnknownWork, is, runsBefore } from '../../analysis/tools/runs';
 import { valueOf } from '../../analysis/tools/values';
 import { Rule } from '../rule';
-
-const CONFIG_FILES = [['HELM_REPOSITORY_CONFIG', ''], ['HELM_CONFIG_HOME', '/repositories.yaml'], ['XDG_CONFIG_HOME', '/helm/repositories.yaml'],
-  ['HOME', '/.config/helm/repositories.yaml']];
 
 export const helmRepositoryNotAdded: Rule = {
   id: 'helm-repository-not-added',
@@ -36,15 +33,4 @@ export const helmRepositoryNotAdded: Rule = {
 
 function keyOf({ repository }: Dependency): string {
   return repository.replace(/^(@|alias:)|\/$/g, '');
-}
-
-/** Whether the sidecar may start with a list of repositories: mounted, or written by its own or an init container's command. */
-function mayHaveRepositories(run: Run): boolean {
-  const { sidecar } = run.plugin;
-  if (!sidecar) return false;
-  if (run.options.has('--repository-config') || containerScript(sidecar).invocations.some(({ name }) => name === 'helm')) return true;
-  const config = CONFIG_FILES.map(([name, below]) => ({ ...settingOf(run, name), below })).find(({ set }) => set === 'yes');
-  if (config?.value === undefined) return config?.below === '';
-  const file = sidecar.file(config.value + config.below);
-  return !config.value.startsWith('/') || (file.mount !== undefined && file.exists !== 'no');
 }

@@ -5,6 +5,7 @@ import { downloadKeepsErrorPage } from './download-keeps-error-page';
 import { downloadNotVerified } from './download-not-verified';
 import { downloadWrongArchitecture } from './download-wrong-architecture';
 import { envsubstExposesSecrets } from './envsubst-exposes-secrets';
+import { envsubstVariableUnset } from './envsubst-variable-unset';
 import { gitCredentialsNotRequested } from './git-credentials-not-requested';
 import { gitCredentialsNotWired } from './git-credentials-not-wired';
 import { gitDirectoryNotSent } from './git-directory-not-sent';
@@ -13,23 +14,30 @@ import { helmCrdsNotIncluded } from './helm-crds-not-included';
 import { helmDependenciesMissing } from './helm-dependencies-missing';
 import { helmHomeNotWritable } from './helm-home-not-writable';
 import { helmNamespaceNotPassed } from './helm-namespace-not-passed';
+import { helmPluginMissing } from './helm-plugin-missing';
 import { helmPostRendererIsPath } from './helm-post-renderer-is-path';
 import { helmReleaseNameInvalid } from './helm-release-name-invalid';
+import { helmReleaseNameMissing } from './helm-release-name-missing';
 import { helmRepositoryNotAdded } from './helm-repository-not-added';
+import { helmUpdateFails } from './helm-update-fails';
 import { helmValuesMissing } from './helm-values-missing';
 import { helmfileAllowsNoRelease } from './helmfile-allows-no-release';
 import { kustomizeFlagMissing } from './kustomize-flag-missing';
 import { kustomizeInputNotListed } from './kustomize-input-not-listed';
 import { kustomizePluginNotExecutable } from './kustomize-plugin-not-executable';
 import { kustomizePluginNotFound } from './kustomize-plugin-not-found';
+import { renderInputMissing } from './render-input-missing';
 import { tankaOutputWithheld } from './tanka-output-withheld';
 import { tokenNotMounted } from './token-not-mounted';
+import { toolHomeNotWritable } from './tool-home-not-writable';
 import { toolSettingMisplaced } from './tool-setting-misplaced';
+import { vaultInputWrong } from './vault-input-wrong';
 import { vaultLogsSecrets } from './vault-logs-secrets';
 import { vaultSecretUnreadable } from './vault-secret-unreadable';
 import { vaultSettingMissing } from './vault-setting-missing';
 import { vaultSettingOverridden } from './vault-setting-overridden';
 import { Rule } from '../rule';
+import { withCommittedScripts } from '../scripts/support/variants';
 
 export const TOOL_RULES: readonly Rule[] = [
   cdk8sStdoutJoinsCharts,
@@ -39,28 +47,35 @@ export const TOOL_RULES: readonly Rule[] = [
   downloadNotVerified,
   downloadWrongArchitecture,
   envsubstExposesSecrets,
+  envsubstVariableUnset,
   gitCredentialsNotRequested,
   gitCredentialsNotWired,
   gitDirectoryNotSent,
   helmCapabilitiesNotPassed,
   helmCrdsNotIncluded,
   helmDependenciesMissing,
+  helmfileAllowsNoRelease,
   helmHomeNotWritable,
   helmNamespaceNotPassed,
+  helmPluginMissing,
   helmPostRendererIsPath,
   helmReleaseNameInvalid,
+  helmReleaseNameMissing,
   helmRepositoryNotAdded,
+  helmUpdateFails,
   helmValuesMissing,
-  helmfileAllowsNoRelease,
   kustomizeFlagMissing,
   kustomizeInputNotListed,
   kustomizePluginNotExecutable,
   kustomizePluginNotFound,
+  renderInputMissing,
   tankaOutputWithheld,
   tokenNotMounted,
+  toolHomeNotWritable,
   toolSettingMisplaced,
+  vaultInputWrong,
   vaultLogsSecrets,
   vaultSecretUnreadable,
   vaultSettingMissing,
   vaultSettingOverridden,
-];
+].map(withCommittedScripts);

@@ -1,4 +1,5 @@
 import { inRenders, isKustomizeBuild, levelOf, titleOf } from './support';
+import { captureOf } from '../../analysis/capture';
 import { Build, buildOf } from '../../analysis/tools/kustomization';
 import { missingFlags } from '../../analysis/tools/kustomize-plugins';
 import { mayHave, Render } from '../../analysis/tools/values';
@@ -19,7 +20,8 @@ export const kustomizeFlagMissing: Rule = {
   fix: 'Add `--enable-alpha-plugins --enable-exec`, `--enable-helm` or `--load-restrictor LoadRestrictionsNone`.',
 
   ...inRenders(isKustomizeBuild, (render) => {
-    const build = buildOf(render);
+    // When the plugin should not have this source at all, that is the fault.
+    const build = captureOf(render.source, render.setup)?.judgement === 'harmful' ? undefined : buildOf(render);
     const lack = build && lackOf(build, render);
     return lack && {
       severity: levelOf(render.run),

@@ -1,4 +1,5 @@
-import { sourcesOf } from '../../analysis/choice';
+import { chooseRenderer, isMatch } from '../../analysis/choice';
+import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { containersOf } from '../../analysis/containers';
 import { specOf } from '../../analysis/source-spec';
 import { inputsOf } from '../../analysis/source-variables';
@@ -51,7 +52,7 @@ export function inRuns(selects: Selector, judge: (run: Run, setup: Setup, report
 }
 
 export function rendersOf(run: Run, setup: Setup): Render[] {
-  return sourcesOf(run.plugin, setup).map((source) => ({ run, source, setup }));
+  return sourcesRenderedBy(run.plugin, setup).map((source) => ({ run, source, setup }));
 }
 
 /**
@@ -71,9 +72,15 @@ export function inRenders(selects: Selector, judge: (render: Render) => Problem 
   });
 }
 
+/** Whether the source asked for this plugin and no other claims it. Otherwise a misfit is a fault of discovery. */
+export function isDeliberate({ source, setup }: Render): boolean {
+  const { outcome, replies } = chooseRenderer(source, setup);
+  return outcome === 'plugin' && specOf(source, setup).plugin !== undefined && replies.filter(isMatch).length <= 1;
+}
+
 /** Where a variable that the sidecar lacks has been set instead. */
 export function misplacedAt(name: string, plugin: Plugin, setup: Setup): { field: Field; remark: string } | undefined {
-  for (const source of sourcesOf(plugin, setup)) {
+  for (const source of sourcesRenderedBy(plugin, setup)) {
     const entry = inputsOf(source, setup).env.find((candidate) => candidate.name === name);
     if (entry) return { field: entry.field, remark: `Application "${source.application.name}" sets ${name}, but that arrives as ARGOCD_ENV_${name}.` };
   }

@@ -40,6 +40,8 @@ function purposeOf(run: Run, setup: Setup): string | undefined {
     if (settingsSecretOf(run)) return 'reads its settings from the Kubernetes API';
     return [undefined, ...distinctSourcesOf(run, setup)].map((source) => vaultPurposeOf(run, setup, source)).find(Boolean);
   }
+  const { failure } = run.invocation;
+  if (failure.kind === 'handled' || (failure.kind === 'lost' && failure.cause === 'ignored')) return undefined;
   return run.tool === 'cat' && run.invocation.args.some((word) => sketch(word) === TOKEN_FILE) ? `reads ${TOKEN_FILE}` : undefined;
 }
 

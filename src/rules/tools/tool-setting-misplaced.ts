@@ -1,5 +1,6 @@
+import { lacksHelmSecrets } from './helm-plugin-missing';
 import { faultAt, onRepoServer, repoServerRemark, sidecarOf } from './support';
-import { sourcesOf } from '../../analysis/choice';
+import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { containersOf } from '../../analysis/containers';
 import { scriptsOf } from '../../analysis/scripts';
 import { inputsOf } from '../../analysis/source-variables';
@@ -48,7 +49,7 @@ export const toolSettingMisplaced: Rule = {
       break;
     }
     if (mayDropPrefix(plugin)) return;
-    for (const source of sourcesOf(plugin, setup)) {
+    for (const source of sourcesRenderedBy(plugin, setup)) {
       // argocd-vault-plugin drops the prefix by itself.
       const lost = inputsOf(source, setup).env.filter(({ name }) => (blindRunFor(name)?.tool ?? AVP) !== AVP);
       if (lost.length === 0) continue;
@@ -76,7 +77,7 @@ function blindRunFinder(plugin: Plugin, setup: Setup): (name: string) => Run | u
   const known = new Map<string, Run | undefined>();
   return (name) => {
     if (!known.has(name)) {
-      const isCovered = used.has(name) || (homeFails && HELM_HOMES.test(name));
+      const isCovered = used.has(name) || (homeFails && HELM_HOMES.test(name)) || (name === 'HELM_PLUGINS' && runs.some(lacksHelmSecrets));
       known.set(name, isCovered ? undefined : runs.find((run) => reads(run, name) && settingOf(run, name).set !== 'yes'));
     }
     return known.get(name);

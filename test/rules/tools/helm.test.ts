@@ -84,7 +84,7 @@ describeRule('helm-values-missing', { run: `${run} -f "$ARGOCD_ENV_F"`, appEnv: 
   ['present', { repo: chart({ 'app/prod.yaml': '' }) }],
   ['written by init', { run: `${run} -f made.yaml`, init: 'echo "a: 1" > made.yaml' }],
   ['tested first', { run: `a=(); [ ! -f x.yaml ] || a+=(-f x.yaml); ${run} "\${a[@]}"` }],
-  ['stdin and URLs', { run: `${run} -f - -f secrets://x.yaml` }],
+  ['stdin and URLs', { run: `${run} -f - -f https://example.com/x.yaml` }],
 ]);
 
 describeRule('helm-home-not-writable', { run, init: UPDATE, repo: needing(URL), sidecar: READ_ONLY }, [

@@ -44,10 +44,10 @@ describeRule('kustomize-plugin-not-found', { run: atHome('../plugins'), repo: le
 
 const HELM = 'helm template x . -n x';
 const unlisted = { 'app/kustomization.yaml': 'resources: [extra.yaml]' };
-describeRule('kustomize-input-not-listed', { run: `${HELM} > all.yaml; ${BUILD}`, repo: unlisted }, [
+describeRule('kustomize-input-not-listed', { run: `${HELM} > all.yaml; ${BUILD}`, repo: { ...unlisted, 'app/Chart.yaml': 'name: app' } }, [
   ['a file', {}, 'error', 'app/all.yaml'],
   ['a pipe', { run: `${HELM} | ${BUILD}` }, 'error', 'stdin'],
-  ['listed', { repo: { 'app/kustomization.yaml': 'resources: [./all.yaml]' } }],
+  ['listed', { repo: { 'app/kustomization.yaml': 'resources: [./all.yaml]', 'app/Chart.yaml': 'name: app' } }],
   ['added by the script', { run: `${HELM} > all.yaml; kustomize edit add resource all.yaml; ${BUILD}` }],
   ['printed as well', { run: `${HELM} > all.yaml; ${BUILD}; cat all.yaml` }],
 ]);

@@ -53,11 +53,12 @@ function programFault(invocation: Invocation, subject: Subject): ArgvFault | und
     && !/^--?(args|set\S*|m|e)$/.test(args[index - 1]?.text ?? ''));
   if (plain && joined && !/^(cat|cp|mv|ls)$/.test(name)) return notSplit(joined, subject);
 
-  const builtin = BUILTINS.has(program.text) && !ALSO_PROGRAMS.has(program.text) ? program : undefined;
+  const builtin = (BUILTINS.has(program.text) && !ALSO_PROGRAMS.has(program.text)) || /^\w+=/.test(program.text) ? program : undefined;
   const operator = args.find(({ text }) => OPERATOR.test(text) && !(name === 'find' && text === ';'));
   // The kubelet has replaced what it can of `$(NAME)`, and envsubst is given names on purpose.
   const variable = /^(envsubst|yq|jq|awk|sed|perl)$/.test(name) ? undefined : args.find(({ text }) => VARIABLE.test(text));
-  const glob = /^(cat|cp|mv|ls|chmod|test)$/.test(name) ? args.find(({ text }) => text.includes('*')) : undefined;
+  const glob = args.find(({ text }, index) => text.includes('*')
+    && (/^(cat|cp|mv|ls|chmod|test)$/.test(name) || (/^(helm|ytt)$/.test(name) && /^(-f|--values|--file)$/.test(args[index - 1]?.text ?? ''))));
   const word = builtin ?? operator ?? variable ?? glob;
   return word && {
     ...word.place,

@@ -53,8 +53,7 @@ function filesRunBy({ program, kind, name = '', args: [first] }: Invocation): [p
   const [start, rest] = program.parts;
   const fromHere = program.parts.length === 2 && start.kind === 'variable' && start.name === 'PWD' && rest.kind === 'text';
   const own = kind !== 'program' || program.glob ? undefined : fromHere ? `.${rest.value}` : program.value;
-  // bash looks a bare name up on PATH too.
-  const reads = /^((ba|da)?sh|python3?|node|source|\.)$/.test(name) && !first?.glob && /^[^-+].*\/|^\//.test(first?.value ?? '');
+  const reads = /^((ba|da)?sh|python3?|node|source|\.)$/.test(name) && !first?.glob && /^[^-+].*\/|^\/|^\w[\w.-]*\.sh$/.test(first?.value ?? '');
   return [...own ? [[own, false] as [string, boolean]] : [], ...reads ? [[first.value, true] as [string, boolean]] : []];
 }
 

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { isApplicationInput, Read } from './reads';
 import { GivenVariable } from '../../../analysis/source-variables';
 import { ENV_PREFIX, PARAMETER_PREFIX, parameterVariable } from '../../../argocd/variables';
@@ -27,6 +28,11 @@ function stem(name: string): string {
   return name.replace(new RegExp(`^(${ENV_PREFIX}|${PARAMETER_PREFIX})+`), '').toUpperCase().replace(/[^A-Z0-9]/g, '_');
 }
 
+/** One letter apart, in names long enough for that to be no accident. */
+function isSlip(one: string, other: string): boolean {
+  return stem(one).length >= 6 && !/\d/.test(one + other) && distance(one, other) === 1;
+}
+
 /** What a source sets that the script does not read, but that looks meant for a variable which it reads and the source does not set. */
 export function nearMiss(read: Read, reads: ReadonlyMap<string, Read>, given: readonly GivenVariable[]): GivenVariable | undefined {
   if (!isApplicationInput(read.name) || given.some(({ name }) => name === read.name)) return undefined;
@@ -34,6 +40,6 @@ export function nearMiss(read: Read, reads: ReadonlyMap<string, Read>, given: re
     if (reads.has(name)) return false;
     const whole = name.startsWith(PARAMETER_PREFIX) ? parameterVariable(field.get('name').text ?? '') : name;
     if (whole !== name && reads.has(`${whole}_0`)) return false;
-    return stem(whole) === stem(read.name) || `${name}_0` === read.name;
+    return stem(whole) === stem(read.name) || `${name}_0` === read.name || (read.need !== 'optional' && isSlip(name, read.name));
   });
 }

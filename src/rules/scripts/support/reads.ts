@@ -1,11 +1,11 @@
 import { Subject, subjectsOf } from './subjects';
-import { chooseRenderer } from '../../../analysis/choice';
+import { variantRunFor } from '../../../analysis/committed-scripts';
 import { ENV_PREFIX, PARAMETER_PREFIX } from '../../../argocd/variables';
 import { Answer } from '../../../model/container';
 import { memoize } from '../../../model/memo';
 import { Plugin } from '../../../model/plugin';
 import { Setup, Source } from '../../../model/setup';
-import { VariableUse } from '../../../shell/account';
+import { Invocation, VariableUse } from '../../../shell/account';
 
 /** How one command depends on one variable of its environment. */
 export interface Read {
@@ -36,7 +36,7 @@ export function isFreeText(name: string): boolean {
 
 export const readsOf = memoize((subject: Subject): readonly Read[] => {
   const byName = new Map<string, VariableUse[]>();
-  for (const use of subject.account.uses) {
+  for (const use of [...subject.account.uses, ...subject.account.invocations.flatMap(usesWithin)]) {
     if (use.origin !== 'environment' || AMBIENT.test(use.name)) continue;
     if (!byName.get(use.name)?.push(use)) byName.set(use.name, [use]);
   }
@@ -56,6 +56,16 @@ export const readsOf = memoize((subject: Subject): readonly Read[] => {
   });
 });
 
+/** How programs are told to read a variable by themselves. */
+const READ_BY_PROGRAM = new Map([['printenv', /^(\w+)$/g], ['yq', /\b(?:str)?env\((\w+)\)/g], ['jq', /(?:(?<![.\w$])env|\$ENV)\.(\w+)/g]]);
+
+/** What becomes of an unset one is the program's affair, so each counts as tested. */
+function usesWithin({ name: program = '', args, environment, afterUnknownCode }: Invocation): VariableUse[] {
+  const pattern = afterUnknownCode ? undefined : READ_BY_PROGRAM.get(program);
+  return !pattern ? [] : args.flatMap(({ value = '', place }) => [...value.matchAll(pattern)].filter(([, name]) => !environment.has(name))
+    .map(([, name]): VariableUse => ({ name, place, origin: 'environment', splits: false, parts: [], tested: true, nounset: false, conditional: true })));
+}
+
 function hasFallback({ operator }: VariableUse): boolean {
   return /^:?[-=+]$/.test(operator ?? '');
 }
@@ -68,7 +78,7 @@ export const renderReadsOf = memoize((plugin: Plugin): ReadonlyMap<string, Read>
 
 /** What the plugin that renders a source reads; undefined when there is no such plugin or it reads nothing. */
 export function readsFor(source: Source, setup: Setup): ReadonlyMap<string, Read> | undefined {
-  const { plugin } = chooseRenderer(source, setup);
+  const plugin = variantRunFor(source, setup);
   const reads = plugin && renderReadsOf(plugin);
   return reads?.size ? reads : undefined;
 }

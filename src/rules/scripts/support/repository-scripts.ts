@@ -1,6 +1,6 @@
 import { isNamedBy, programsOf, ProgramUse } from './lookup';
 import { Subject } from './subjects';
-import { sourcesOf } from '../../../analysis/choice';
+import { sourcesRenderedBy } from '../../../analysis/committed-scripts';
 import { specOf } from '../../../analysis/source-spec';
 import { FileTree } from '../../../argocd/file-tree';
 import { joinPaths, leavesTree } from '../../../argocd/tree-paths';
@@ -15,11 +15,14 @@ export interface Committed {
 
 /** What a plugin's command runs from the repository, less what it has just written itself. */
 export function repositoryScriptsOf(subject: Subject): ProgramUse[] {
-  return programsOf(subject).filter((use) => use.kind === 'relative' && !isNamedBy(use, /^(cp|mv|ln|install|curl|wget|tee|go)$/));
+  // bash looks a bare name up on PATH too.
+  const mayBeOnPath = ({ interpreted, invocation, path }: ProgramUse): boolean =>
+    interpreted && invocation.args[0]?.value === path && !path.includes('/') && subject.container?.program(path).exists !== 'no';
+  return programsOf(subject).filter((use) => use.kind === 'relative' && !mayBeOnPath(use) && !isNamedBy(use, /^(cp|mv|ln|install|curl|wget|tee|go)$/));
 }
 
 export function committedCopiesOf(use: ProgramUse, { plugin }: Subject, setup: Setup): Committed[] {
-  return (plugin ? sourcesOf(plugin, setup) : []).flatMap((source) => {
+  return (plugin ? sourcesRenderedBy(plugin, setup) : []).flatMap((source) => {
     const { files } = specOf(source, setup);
     const path = files && joinPaths(files.directory, use.path);
     return files && path && !leavesTree(path) ? [{ source, tree: files.tree, path }] : [];

@@ -1,0 +1,48 @@
+import { inRenders, isDeliberate, isHelmTemplate, isKustomizeBuild, Problem, titleOf } from './support';
+import { scriptsOf } from '../../analysis/scripts';
+import { followsUnknownWork, is, Run, runsBefore } from '../../analysis/tools/runs';
+import { pathOf, Render, valueOf } from '../../analysis/tools/values';
+import { KUSTOMIZATION_FILES } from '../../argocd/source-types';
+import { sketch } from '../../shell/word';
+import { Rule } from '../rule';
+
+const FIX = 'Correct the path, which starts at the Application\'s directory, or give the Application another plugin.';
+
+export const renderInputMissing: Rule = {
+  id: 'render-input-missing',
+  severity: 'error',
+  summary: '`helm template` or `kustomize build` is given a directory that has no chart or kustomization.',
+  why: 'The tool stops, and so does the render.',
+  fix: FIX,
+
+  ...inRenders((run) => (isHelmTemplate(run) || isKustomizeBuild(run)) && isEssential(run) && !mayFollowCreation(run), judge),
+};
+
+function isEssential({ invocation: { conditional, failure }, options }: Run): boolean {
+  return !conditional && failure.kind !== 'handled' && options.open.length === 0 && !options.has('--repo');
+}
+
+function mayFollowCreation(run: Run): boolean {
+  const writesOne = scriptsOf(run.plugin).some(({ account }) => account.invocations.some(({ args, stdout, body }) => !body
+    && [...args, ...stdout.kind === 'file' ? [stdout.path] : []].some((word) => /(Chart|[kK]ustomization)(\.ya?ml)?$/.test(sketch(word)))));
+  return writesOne || followsUnknownWork(run)
+    || runsBefore(run).some((other) => is(other, 'kustomize', 'create', 'init') || is(other, 'helm', 'pull', 'create', 'package'));
+}
+
+function judge(render: Render): Problem | undefined {
+  const { run, source } = render;
+  const helm = isHelmTemplate(run);
+  const operand = run.options.operands.at(-1);
+  const place = pathOf(operand, render);
+  if (!place || !isDeliberate(render)) return undefined;
+  const kind = place.tree.kindOf(place.path);
+  // `repository/chart` and `host.example/repository` are not paths.
+  const mayBeRemote = !kind && (helm ? /^[^.]/ : /^[^./]+[.@]/).test((operand && valueOf(operand, render)) ?? '');
+  const names: readonly string[] = helm ? ['Chart.yaml'] : KUSTOMIZATION_FILES;
+  if (kind === 'file' || mayBeRemote || place.tree.list(place.path).some((name) => names.includes(name))) return undefined;
+  return {
+    message: `${titleOf(run)} renders ${place.path} for Application "${source.application.name}", which ${kind ? `has no ${names[0]}` : 'the repository does not have'}, so the render fails.`,
+    fix: FIX,
+    related: [source.field],
+  };
+}
