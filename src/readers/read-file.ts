@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { InputError } from './input-error';
 import { decode } from '../yaml/encoding';
-import { MAX_FILE_BYTES } from '../yaml/limits';
+import { MAX_FILE_BYTES, MAX_FILE_ITEMS } from '../yaml/limits';
 
 export const STDIN = '-';
 
@@ -29,10 +29,18 @@ export function readText(path: string): string {
       if (total > MAX_FILE_BYTES) throw new InputError(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB, which is the limit`);
       chunks.push(Buffer.from(buffer.subarray(0, size)));
     }
-    return decode(Buffer.concat(chunks));
+    return withinItemLimit(decode(Buffer.concat(chunks)));
   } finally {
     if (path !== STDIN) closeSync(descriptor);
   }
+}
+
+function withinItemLimit(text: string): string {
+  const item = /\r\n?|[\n,[{]|[-?][ \t]/g;
+  for (let count = 1; text.length > MAX_FILE_ITEMS && item.test(text); count++) {
+    if (count > MAX_FILE_ITEMS) throw new InputError(`it has more than ${MAX_FILE_ITEMS} lines and items, which is the limit; split it`);
+  }
+  return text;
 }
 
 function readChunk(descriptor: number, buffer: Buffer): number {
