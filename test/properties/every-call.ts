@@ -29,7 +29,9 @@ export function everyCall(fixture: Fixture): Record<string, () => Call> {
   const inPipeline = (...steps: api.Step[]) => inPlugin({ generate: api.Command.pipeline(steps) });
   const afterDirectory = (step: api.Step) => inPipeline(api.Step.directory(), step);
   const asBackend = (backend: api.VaultBackend) => afterDirectory(api.Step.vault({ backend }));
-  const resources = () => ({ cpu: { request: kplus.Cpu.millis(1), limit: kplus.Cpu.millis(2) }, memory: { limit: Size.gibibytes(1) }, ephemeralStorage: { limit: Size.gibibytes(1) } });
+  const resources = () => ({
+    cpu: { request: kplus.Cpu.millis(1), limit: kplus.Cpu.millis(2) }, memory: { limit: Size.gibibytes(1) }, ephemeralStorage: { limit: Size.gibibytes(1) },
+  });
   const sidecar = () => ({
     tools: [api.Tool.sops('3.13.1')],
     env: { NAME: 'a' },
@@ -68,7 +70,7 @@ export function everyCall(fixture: Fixture): Record<string, () => Call> {
     annotations: { key: 'a' },
   });
   const waivers = () => ({ waivers: { 'image-not-pinned': 'Tags are immutable.' } });
-  const clusters = () => api.Generator.clusters();
+  const clusters = () => api.ApplicationSetGenerator.clusters();
   const git = () => ({ repoUrl: URL, paths: ['a'], revision: 'main' });
   const place = { scope: chart, id: 'id' };
 
@@ -173,7 +175,7 @@ export function everyCall(fixture: Fixture): Record<string, () => Call> {
     into: () => ({ construct: new kplus.Deployment(chart, 'own', { containers: [{ name: 'repo-server', image: 'quay.io/argoproj/argocd:v3.4.3', securityContext: { user: 999 } }] }) }),
   });
   statics('BuildVariable', (NAME) => fixture.application(inPlugin({}), { env: { NAME } }), { join: () => ({ parts: ['a', api.BuildVariable.REVISION] }) });
-  statics('Generator', (made) => new api.PluginApplicationSet(chart, 'set', { name: 'a', generators: [made], template: application() }), {
+  statics('ApplicationSetGenerator', (made) => new api.PluginApplicationSet(chart, 'set', { name: 'a', generators: [made], template: application() }), {
     list: () => ({ elements: [{ key: 'a' }] }),
     clusters: () => ({ options: { matchLabels: { key: 'a' }, values: { key: 'a' } } }),
     gitDirectories: () => ({ options: { ...git(), exclude: ['b'] } }),

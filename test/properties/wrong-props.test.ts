@@ -111,14 +111,14 @@ test('a map may have the other keys that every object has, and their values are 
 test('props that no manifest can hold are refused', () => {
   const loop: any = {};
   loop.again = loop;
-  expect(() => api.Generator.raw(loop)).toThrow('definition contains itself');
+  expect(() => api.ApplicationSetGenerator.raw(loop)).toThrow('definition contains itself');
   expect(() => api.Command.bash('echo \ud83d')).toThrow('script holds half of a surrogate pair');
 });
 
 test.each<[string, any[]]>([
   ['paths|files', [null, 'web', { repo: '.' }]], ['name', [['a'], 7, { repo: '.' }]], ['repo', [['a'], 'web', null]], ['revision', [['a'], 'web', { repo: '.', revision: 7 }]],
-])('Renderer.render names a wrong %s', (word, [paths, application, options]) => {
-  expect(() => api.Renderer.render(paths, application, options)).toThrow(new RegExp(word));
+])('Renderer.renderFiles names a wrong %s', (word, [paths, application, options]) => {
+  expect(() => api.Renderer.renderFiles(paths, application, options)).toThrow(new RegExp(word));
 });
 
 test('Renderer.renderApplication names wrong options', () => {
