@@ -65,7 +65,12 @@ export function findInstalls(pool: Pool): Found {
   }
   releases.push(...looseReleases(values, pool));
   installs.push(...releases.map(installOfRelease));
-  installs.push(...patchedDeployments(wholes, patches, new Set(roots.map(directoryOf))));
+  const plainValues = releases.filter((release) => !release.values.some(mentionsPluginServer)).flatMap((release) => release.values);
+  const doubts = new Map([
+    ...plainValues.map((root) => [directoryOf(root), 'this patch may be for the Helm release beside it; check the patched output'] as const),
+    ...roots.map((root) => [directoryOf(root), 'the kustomization beside this patch does not use it'] as const),
+  ]);
+  installs.push(...patchedDeployments(wholes, patches, doubts));
 
   // Values that a ConfigMap holds lead back to it.
   const read = new Set([...declaring, ...releases.flatMap((release) => release.values)].flatMap((field) => field.lineage).map(({ document }) => document));
@@ -85,16 +90,16 @@ function installOfRelease(release: Release): Install {
   return { home: release.values[release.values.length - 1].document, bundle: (version) => renderRelease(release, version) };
 }
 
-/** The patches of one directory are one install, over the nearest whole Deployment or else over upstream's. */
-function patchedDeployments(wholes: readonly Field[], patches: readonly Field[], kustomized: ReadonlySet<string>): Install[] {
+/** The patches of one directory are one install, over the nearest whole Deployment or else over upstream's. `doubts` are by directory. */
+function patchedDeployments(wholes: readonly Field[], patches: readonly Field[], doubts: ReadonlyMap<string, string>): Install[] {
   const unpatched = new Set(wholes);
   const installs = [...groupBy(patches, (patch) => patch.document.instance ?? directoryOf(patch)).values()].map((group): Install => {
     const { document } = group[0];
     const nearest = best(wholes.filter((whole) => whole.document.instance === document.instance), (whole) => nearness(whole.document.origin, document.origin));
     const base = nearest.length === 1 ? nearest[0] : undefined;
     if (base) unpatched.delete(base);
-    const reason = kustomized.has(directoryOf(group[0])) ? 'the kustomization beside this patch does not use it'
-      : base || group.some(speaksOfPlugins) ? undefined : 'this patch adds no sidecar, and may be only one of several';
+    const reason = (document.instance === undefined ? doubts.get(directoryOf(group[0])) : undefined)
+      ?? (base || group.some(speaksOfPlugins) ? undefined : 'this patch adds no sidecar, and may be only one of several');
     const bundle: Bundle = (version) => {
       const start = base ? entryOf(base) : upstreamRepoServer(group[0], version);
       const marked = reason ? { ...start, server: { ...start.server!, complete: false, gaps: [{ at: group[0], reason }] } } : start;

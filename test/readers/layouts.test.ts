@@ -49,6 +49,11 @@ test.each<[string, object]>([
   expect(report.notChecked.map(({ rule }) => rule)).toContain('input');
 });
 
+test('a patch beside values may use their volumes', () => {
+  const files = { 'values.yaml': [{ repoServer: { volumes: volumes() } }], 'patch.yaml': [partOfPod({ containers: [sidecar()] })] };
+  expect(errors(checkYaml(files))).toEqual([]);
+});
+
 test('a replacement may give a sidecar its image', () => {
   const targets = [{ select: { kind: 'Deployment' }, fieldPaths: ['spec.template.spec.containers.[name=plain].image'], options: { create: true } }];
   const patches = [{ patch: toYaml([patch('plain', {}, { containers: [{ ...sidecar(), image: undefined }] })]) }];

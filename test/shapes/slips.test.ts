@@ -60,6 +60,10 @@ test.each<[string, string, Edit, string[]]>([
     ([first]) => Object.assign(first, { path: '/spec/template/spec/containers', value: [first.value] }), ['patch-removes-repo-server']],
   ['an operation that replaces the volumes', 'JSON 6902 operations',
     ([, second]) => Object.assign(second, { path: '/spec/template/spec/volumes', value: [second.value] }), ['volume-not-declared']],
+  ['plugin.yaml in the repo-server instead of a custom sidecar', 'a Deployment', ({ spec: { template: { spec: { containers: [main, sidecar] } } } }) => {
+    sidecar.image = 'registry.example.com/tools:1';
+    main.volumeMounts.push(...sidecar.volumeMounts.splice(2, 1));
+  }, ['plugin-config-missing?']],
   ['sidecars on a remote repo-server', 'an ArgoCD resource', ({ spec }) => { spec.repo.remote = 'elsewhere:8081'; }, ['operator-setting-ignored?']],
 ])('%s', (_, form, edit, expected) => expect(found(nothing, form, edit)).toEqual(expected));
 

@@ -24,7 +24,7 @@ export const pluginConfigMissing: Rule = {
       if (file.content || starts === 'no' || (file.emptySubPath && sidecar.whole)) continue;
       const at = written(setup, file.mount?.field, sidecar.field.get('volumeMounts'), sidecar.field.get('name'));
       const doubtful = file.exists !== 'no' && !file.isDirectory;
-      const unread = doubtful && starts === 'yes' && sidecar.whole && !file.mount ? unreadConfig(sidecar, file.path, setup) : undefined;
+      const unread = doubtful && sidecar.whole && !file.mount ? unreadConfig(sidecar, file.path, setup) : undefined;
       if (unread) {
         report.fault(unread);
         continue;
@@ -51,19 +51,19 @@ function unreadConfig(sidecar: Container, path: string, setup: Setup): Fault | u
   const astray = paths.map((other) => sidecar.file(other)).find(({ content }) => isUnread(content?.text));
   if (astray) {
     // A start-up script may copy it into place.
-    if (runsOf(sidecar).length > 1) return undefined;
+    if (runsOf(sidecar).length > 1 || launchOf(sidecar).starts !== 'yes') return undefined;
     const message = `${subject(sidecar)} has its plugin's configuration at ${astray.path}, but the server reads only ${path}. ${outcome}`;
     return { at: written(setup, astray.mount?.field), message, fix: `Mount it at ${path}, with subPath.` };
   }
-  const mounted = new Set(containersOf(setup).flatMap(({ mounts }) => mounts.map(({ volumeName }) => volumeName)));
+  const mounted = new Set(containersOf(setup).filter(({ role }) => role !== 'repo-server').flatMap(({ mounts }) => mounts).map(({ volumeName }) => volumeName));
   const holdsUnread = ({ kind, name }: VolumeSource): boolean =>
     setup.objects.find(kind, name.text ?? '')?.get('data').entries().some(([, value]) => isUnread(value.text)) ?? false;
   const idle = setup.repoServer!.template.get('spec', 'volumes').items()
     .find((volume) => !mounted.has(volume.get('name').text ?? '') && sourcesOf(volume).some(holdsUnread));
   return idle && {
     at: written(setup, sidecar.field.get('volumeMounts'), sidecar.field.get('name')),
-    message: `${subject(sidecar)} mounts nothing at ${path}, and no container mounts the plugin in volume "${idle.get('name').text}". ${outcome}`,
-    fix: `Mount that volume at ${path}, with subPath, or remove it.`,
+    message: `${subject(sidecar)} mounts nothing at ${path}, and no sidecar mounts the plugin in volume "${idle.get('name').text}". ${outcome}`,
+    fix: `Mount that volume at ${path}, with subPath, in the sidecar. The repo-server does not read it.`,
     severity: 'warning',
   };
 }

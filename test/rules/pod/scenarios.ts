@@ -29,7 +29,7 @@ export const POD_SCENARIOS: Scenario[] = [
   { title: 'the server from Alpine\'s PATH', sidecar: { image: 'alpine:3.20', command: ['argocd-cmp-server'] }, finds: BINARY },
   { title: 'no command on a stock image', sidecar: { command: undefined }, finds: ['server-not-started'] },
   { title: 'a command that only sleeps', sidecar: { command: ['sh', '-c', 'sleep 3600'] }, finds: ['server-not-started'] },
-  { title: 'no command on a custom image', sidecar: { command: undefined, image: CUSTOM }, mounts: { config: null }, finds: [] },
+  { title: 'no command on a custom image', sidecar: { command: undefined, image: CUSTOM }, mounts: { config: null }, volumes: { config: { emptyDir: {} } }, finds: [] },
   { title: 'the server as args of the official image', sidecar: { command: undefined, args: [SERVER] }, finds: [], real: true },
   { title: 'a script that prepares and then starts the server', sidecar: { command: ['sh', '-c', `mkdir /tmp/home && exec ${SERVER} --loglevel=warn`] }, finds: [], real: true },
   { title: 'lovely on a read-only root', sidecar: { command: undefined, image: 'ghcr.io/crumbhole/lovely:1.2.0' }, mounts: { config: null }, volumes: { config: { emptyDir: {} } }, finds: ['server-not-started?'] },
