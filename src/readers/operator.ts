@@ -60,7 +60,7 @@ function overriding(main: Field, repo: Field, key: string): Field {
 }
 
 function execTimeout(seconds: Field): Field {
-  return compose(seconds, seconds.exists ? [{ name: 'ARGOCD_EXEC_TIMEOUT', value: `${seconds.value}s` }] : []);
+  return compose(seconds, seconds.scalar !== undefined ? [{ name: 'ARGOCD_EXEC_TIMEOUT', value: `${seconds.scalar}s` }] : []);
 }
 
 function isOnOpenShift(resource: Field): boolean {
@@ -74,7 +74,7 @@ function imageOf(spec: Field, openShift: boolean, version?: ArgoVersion): Field 
   const repository = firstSet(spec.get('repo', 'image'), spec.get('image'));
   const tag = firstSet(spec.get('repo', 'version'), spec.get('version'));
   const name = repository?.text ?? (openShift && !tag ? OPENSHIFT_IMAGE : OFFICIAL_IMAGE);
-  const suffix = String(tag?.value ?? defaultTag(version));
+  const suffix = tag?.scalar ?? defaultTag(version);
   const image = !tag && /[:@][^/]*$/.test(name) ? name : `${name}${suffix.includes(':') ? '@' : ':'}${suffix}`;
   const place = tag ?? repository;
   return place ? ComposedField.derived(place, image) : assumed(image);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Checker } from '../../src/engine/checker';
 import { checkYaml, toYaml, writeTree } from '../support/check';
-import { UPSTREAM_URL, application, configMap, patch, sidecar, values, volumes } from '../support/fixtures';
+import { UPSTREAM_URL, application, configMap, operator, patch, sidecar, values, volumes } from '../support/fixtures';
 
 const errors = ({ findings }: { findings: readonly { rule: string; severity: string }[] }) =>
   findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
@@ -59,6 +59,12 @@ test('a replacement may give a sidecar its image', () => {
   const patches = [{ patch: toYaml([patch('plain', {}, { containers: [{ ...sidecar(), image: undefined }] })]) }];
   const check = (replacements: object[]) => errors(checkYaml({ 'kustomization.yaml': [{ resources: [UPSTREAM_URL], patches, replacements }] }));
   expect([check([{ targets }]), check([])]).toEqual([[], ['image-missing']]);
+});
+
+test('a map where a version or a timeout belongs is no crash', () => {
+  const odd = { toString: 1 };
+  const installs = [{ ...values(), global: { image: { tag: odd } } }, operator({ version: odd }, { execTimeout: odd })];
+  expect(installs.map((install) => errors(checkYaml([install, configMap()])))).toEqual([[], []]);
 });
 
 test('an encrypted plugin.yaml is not taken for a broken one', () => {

@@ -164,6 +164,6 @@ function releaseOf({ place, direct, chartVersion, name, namespace, layers }: Dec
     if ('missing' in layer) gaps.push({ at: layer.missing, reason: 'the release has values or patches that could not be followed' });
     else if (layer.file) pool.claim(layer.file);
   }
-  const chart = direct ? { umbrellaKey: '', baseVersion: versionOfChart(String(chartVersion.value)) } : umbrellaBeside(values[0], pool);
+  const chart = direct ? { umbrellaKey: '', baseVersion: versionOfChart(chartVersion.scalar ?? '') } : umbrellaBeside(values[0], pool);
   return { values, name, namespace, gaps, ...chart };
 }

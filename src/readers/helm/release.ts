@@ -29,7 +29,7 @@ export function renderRelease(release: Release, version?: ArgoVersion): Entry[] 
     values,
     namespace,
     imageRepository: values.get('global', 'image', 'repository').text || OFFICIAL_IMAGE,
-    defaultTag: String(firstSet(values.get('global', 'image', 'tag'))?.value ?? defaultTag(version)),
+    defaultTag: firstSet(values.get('global', 'image', 'tag'))?.scalar ?? defaultTag(version),
   };
   const account = values.get('repoServer', 'serviceAccount');
   const serviceAccount = account.get('name').text || (account.get('create').flag === false ? 'default' : REPO_SERVER);
@@ -61,7 +61,7 @@ function deploymentName({ name = 'argocd' }: Release, values: Field): string {
 
 function imageOf({ values, imageRepository, defaultTag: tag }: TemplateScope): Field {
   const [own, global] = [values.get('repoServer', 'image'), values.get('global', 'image')];
-  const image = `${own.get('repository').text || imageRepository}:${firstSet(own.get('tag'))?.value ?? tag}`;
+  const image = `${own.get('repository').text || imageRepository}:${firstSet(own.get('tag'))?.scalar ?? tag}`;
   const place = firstSet(own.get('tag'), global.get('tag'), own.get('repository'), global.get('repository'));
   return place ? ComposedField.derived(place, image) : assumed(image);
 }

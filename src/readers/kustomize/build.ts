@@ -153,7 +153,8 @@ export class Build {
 
 /** One that only overwrites a value leaves the pod's shape as it is written. */
 function fillsContainer(replacement: Field): boolean {
-  return replacement.get('targets').items().some((target) => target.get('options', 'create').flag && /containers|volumes/i.test(String(target.get('fieldPaths').value)));
+  return replacement.get('targets').items().some((target) => target.get('options', 'create').flag
+    && target.get('fieldPaths').items().some((path) => /containers|volumes/i.test(path.text ?? '')));
 }
 
 function isPatch(root: Field): boolean {
