@@ -1,5 +1,4 @@
 import { Yaml } from 'cdk8s';
-import { writeQuickly } from './simple-yaml';
 import { MISREAD, writeYaml } from '../yaml/write';
 
 const stringifyPlainly = Yaml.stringify.bind(Yaml);
@@ -19,7 +18,7 @@ function plainCopy<T>(value: T): T {
 
 /** What `Yaml.stringify` writes, except that a document with text that would be misread has that text quoted. */
 export function stringifyDocuments(...documents: unknown[]): string {
-  return documents.map((document) => (holdsMisreadText(document) ? writeYaml(plainCopy(document)) : writeQuickly(document, stringifyPlainly))).join('---\n');
+  return documents.map((document) => (holdsMisreadText(document) ? writeYaml(plainCopy(document)) : stringifyPlainly(document))).join('---\n');
 }
 
 export function stringifyYaml(...documents: unknown[]): string {
