@@ -1,4 +1,4 @@
-import type { DownloadOptions } from './tool';
+import type { ToolDownloadOptions } from './tool';
 import { UsageError } from '../props/check';
 
 /** The file to download on one architecture. It has a `sha256` or a `checksumsUrl`. */
@@ -30,7 +30,7 @@ export function extractorFor(url: string): string | undefined {
 }
 
 /** The downloads that can be verified. An architecture with neither a digest nor a checksum file has none. */
-export function assetsOf(where: string, options: DownloadOptions): Asset[] {
+export function assetsOf(where: string, options: ToolDownloadOptions): Asset[] {
   const isArchive = extractorFor(options.url) !== undefined;
   if (options.archivePath !== undefined && !isArchive) {
     throw new UsageError(where, `archivePath is set, but ${fileNameOf(options.url)} does not end in ${EXTRACTORS.map(([ending]) => ending).join(', ')}`);

@@ -1,6 +1,6 @@
-import type { DownloadOptions } from './tool';
+import type { ToolDownloadOptions } from './tool';
 
-type Release = Omit<DownloadOptions, 'name' | 'sha256'>;
+type Release = Omit<ToolDownloadOptions, 'name' | 'sha256'>;
 
 function onGitHub(repository: string, tag: string, asset: string, checksums: string): Release {
   const base = `https://github.com/${repository}/releases/download/${tag}`;

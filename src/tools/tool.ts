@@ -23,7 +23,7 @@ export interface PerArchitecture {
 }
 
 /** Pins what a download must be. */
-export interface DigestOptions {
+export interface ToolDigestOptions {
   /**
    * The SHA-256 digest of each downloaded file (of the archive, if it is one).
    *
@@ -35,7 +35,7 @@ export interface DigestOptions {
 }
 
 /** A program to download. In `url`, `checksumsUrl` and `archivePath`, `{arch}` stands for the node's architecture. */
-export interface DownloadOptions extends DigestOptions {
+export interface ToolDownloadOptions extends ToolDigestOptions {
   /** The program's name on the sidecar's PATH. */
   readonly name: string;
 
@@ -65,7 +65,7 @@ export interface DownloadOptions extends DigestOptions {
 }
 
 /** A program to copy out of an image. */
-export interface ImageToolOptions {
+export interface ToolImageOptions {
   /** The program's name on the sidecar's PATH. */
   readonly name: string;
 
@@ -87,7 +87,7 @@ const perArchitecture = (value: v.GenericSchema): v.GenericSchema =>
 const programName = matching(/^\w[\w.+-]*$/, 'a file name of letters, digits and ._+-');
 const sha256 = perArchitecture(matching(/^[0-9a-f]{64}$/i, '64 hexadecimal digits'));
 
-const DOWNLOAD = struct<DownloadOptions>({
+const DOWNLOAD = struct<ToolDownloadOptions>({
   name: programName,
   url: httpUrl,
   sha256,
@@ -95,62 +95,62 @@ const DOWNLOAD = struct<DownloadOptions>({
   archivePath: v.optional(matching(/^[^-]/, 'a path that does not begin with "-"')),
   archNames: perArchitecture(nonEmptyText),
 });
-const FROM_IMAGE = struct<ImageToolOptions>({ name: programName, image: matching(/^\S+$/, 'an image reference'), path: v.optional(absolutePath) });
+const FROM_IMAGE = struct<ToolImageOptions>({ name: programName, image: matching(/^\S+$/, 'an image reference'), path: v.optional(absolutePath) });
 const KNOWN = v.object({
   version: matching(/^v?\d+\.\d+\.\d+(-[\w.]+)?$/, 'an exact version, such as "1.2.3"'),
-  options: struct<DigestOptions>({ sha256 }),
+  options: struct<ToolDigestOptions>({ sha256 }),
 });
 
 /** A program for a sidecar's PATH. An init container fetches it, once for all plugins that use it. */
 export class Tool {
   /** Downloads a program and verifies it. If that fails, the pod does not start. */
-  public static download(options: DownloadOptions): Tool {
+  public static download(options: ToolDownloadOptions): Tool {
     checkProps('Tool.download', DOWNLOAD, options);
     return new Tool(options.name, { assets: assetsOf('Tool.download', options) });
   }
 
   /** Copies a program out of an image. */
-  public static fromImage(options: ImageToolOptions): Tool {
+  public static fromImage(options: ToolImageOptions): Tool {
     checkProps('Tool.fromImage', FROM_IMAGE, options);
     return new Tool(options.name, { image: options.image, path: options.path ?? `/usr/local/bin/${options.name}` });
   }
 
   /** A release of argocd-vault-plugin. */
-  public static argocdVaultPlugin(version: string, options: DigestOptions = {}): Tool {
+  public static argocdVaultPlugin(version: string, options: ToolDigestOptions = {}): Tool {
     return Tool.known('Tool.argocdVaultPlugin', 'argocd-vault-plugin', version, options);
   }
 
   /** A release of Helm, in place of the image's. */
-  public static helm(version: string, options: DigestOptions = {}): Tool {
+  public static helm(version: string, options: ToolDigestOptions = {}): Tool {
     return Tool.known('Tool.helm', 'helm', version, options);
   }
 
   /** A release of helmfile. */
-  public static helmfile(version: string, options: DigestOptions = {}): Tool {
+  public static helmfile(version: string, options: ToolDigestOptions = {}): Tool {
     return Tool.known('Tool.helmfile', 'helmfile', version, options);
   }
 
   /** A release of ksops, the kustomize plugin for sops. */
-  public static ksops(version: string, options: DigestOptions = {}): Tool {
+  public static ksops(version: string, options: ToolDigestOptions = {}): Tool {
     return Tool.known('Tool.ksops', 'ksops', version, options);
   }
 
   /** A release of kustomize, in place of the image's. */
-  public static kustomize(version: string, options: DigestOptions = {}): Tool {
+  public static kustomize(version: string, options: ToolDigestOptions = {}): Tool {
     return Tool.known('Tool.kustomize', 'kustomize', version, options);
   }
 
   /** A release of sops. */
-  public static sops(version: string, options: DigestOptions = {}): Tool {
+  public static sops(version: string, options: ToolDigestOptions = {}): Tool {
     return Tool.known('Tool.sops', 'sops', version, options);
   }
 
   /** A release of Carvel's ytt. */
-  public static ytt(version: string, options: DigestOptions = {}): Tool {
+  public static ytt(version: string, options: ToolDigestOptions = {}): Tool {
     return Tool.known('Tool.ytt', 'ytt', version, options);
   }
 
-  private static known(where: string, name: keyof typeof KNOWN_TOOLS, version: string, options: DigestOptions): Tool {
+  private static known(where: string, name: keyof typeof KNOWN_TOOLS, version: string, options: ToolDigestOptions): Tool {
     checkProps(where, KNOWN, { version, options });
     return new Tool(name, { assets: assetsOf(where, { name, ...KNOWN_TOOLS[name](version.replace(/^v/, '')), ...options }) });
   }
