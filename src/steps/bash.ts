@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { NAME_KEY } from '../plugin/guard';
 import { quote } from '../tools/quote';
 
 /** Joins the lines that apply. */
@@ -9,6 +10,11 @@ export function lines(...parts: (string | false | undefined)[]): string {
 /** `message` is put in double quotes, so it may name variables, and must hold no text of the user's. */
 export function fail(message: string): string {
   return `{ echo "${message}" >&2; exit 1; }`;
+}
+
+/** A test that `file`, a shell word, holds a resource. */
+export function holdsResource(file: string): string {
+  return `grep -Eq ${quote(NAME_KEY)} ${file}`;
 }
 
 /** A relative path as a word that no program takes for an option or a URL. */

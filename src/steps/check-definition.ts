@@ -13,6 +13,8 @@ const DEFINITION = struct<StepDefinition>({
   render: script,
   transform: script,
   verify: script,
+  insertsSecrets: flag,
+  expandsVariables: flag,
   parameters: v.optional(list(instanceOf(() => Parameter, "Parameter.string('name')"))),
   preserveFileMode: flag,
   provideGitCreds: flag,

@@ -40,6 +40,20 @@ export interface StepDefinition extends SidecarOptions {
   readonly verify?: string;
 
   /**
+   * Says that `transform` puts secret values in the manifests. A later step that `expandsVariables` is then refused.
+   *
+   * @default false
+   */
+  readonly insertsSecrets?: boolean;
+
+  /**
+   * Says that `transform` replaces variables anywhere in the manifests' text, and so would also change a secret.
+   *
+   * @default false
+   */
+  readonly expandsVariables?: boolean;
+
+  /**
    * The parameters that the scripts read.
    *
    * @default - none

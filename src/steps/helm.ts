@@ -3,7 +3,7 @@ import { fail, lines, localPath, PRIVATE_HELM_HOME, readArrayParameter } from '.
 import { StepDefinition } from './definition';
 import { buildDependencies, credentialsEnv, HELM_REPOSITORY, HelmRepository } from './helm-dependencies';
 import { relativePath } from './schemas';
-import { Parameter } from '../plugin/parameter';
+import { Parameter, ParameterItemType } from '../plugin/parameter';
 import { checkProps, list, struct } from '../props/check';
 
 /** Options of `Step.helm`. What differs between Applications is set by their parameters. */
@@ -25,16 +25,19 @@ export interface HelmStepOptions {
 
 const OPTIONS = struct<HelmStepOptions>({ chart: v.optional(relativePath), repositories: v.optional(list(HELM_REPOSITORY)) });
 
+const BOOLEANS = ['ignoreMissingValueFiles', 'skipCrds', 'skipTests', 'skipSchemaValidation'];
+
 const PARAMETERS = [
   Parameter.string('releaseName', { tooltip: "Default: the Application's name" }),
   Parameter.array('valueFiles', { tooltip: 'Files in the repository; later ones win' }),
   Parameter.string('values', { tooltip: 'YAML that wins over the value files' }),
   Parameter.array('set', { tooltip: 'name=value, as for --set' }),
   Parameter.array('setString', { tooltip: 'name=value, as for --set-string' }),
-  ...['ignoreMissingValueFiles', 'skipCrds', 'skipTests', 'skipSchemaValidation'].map((name) => Parameter.string(name, { itemType: 'boolean' })),
+  ...BOOLEANS.map((name) => Parameter.string(name, { itemType: ParameterItemType.BOOLEAN })),
 ];
 
 const SWITCHES = lines(
+  `for name in ${BOOLEANS.join(' ')}; do key=PARAM_\${name^^}; [[ \${!key:-false} =~ ^(true|false)$ ]] || ${fail('parameter $name must be true or false, not ${!key}')}; done`,
   'args=(--namespace "${ARGOCD_APP_NAMESPACE:-}" --kube-version "${KUBE_VERSION:-}" --api-versions "${KUBE_API_VERSIONS:-}")',
   '[[ ${PARAM_SKIPCRDS:-} == true ]] || args+=(--include-crds)',
   '[[ ${PARAM_SKIPTESTS:-} != true ]] || args+=(--skip-tests)',
@@ -77,7 +80,7 @@ export function helm(options: HelmStepOptions): StepDefinition {
     env: credentialsEnv(repositories),
     render: lines(
       PRIVATE_HELM_HOME,
-      'release=${PARAM_RELEASENAME:-${ARGOCD_APP_NAME#*_}}',
+      'app=${ARGOCD_APP_NAME:-release-name}; release=${PARAM_RELEASENAME:-${app#*_}}',
       SWITCHES,
       VALUES,
       SETTINGS,

@@ -43,6 +43,8 @@ export function helmfile(options: HelmfileStepOptions): StepDefinition {
       !options.enableExec && 'export HELMFILE_DISABLE_INSECURE_FEATURES=true HELMFILE_DISABLE_HOOKS=true',
       `args=(--quiet --environment "\${PARAM_ENVIRONMENT:-default}"${options.overrideNamespace ? ' --namespace "$HELM_NAMESPACE"' : ''})`,
       readArrayParameter('selectors', 'selectors'),
+      // `template` is content when any one selector matches.
+      '(( ${#selectors[@]} < 2 )) || for selector in "${selectors[@]}"; do helmfile list "${args[@]}" --skip-charts --selector "$selector" >/dev/null; done',
       'for selector in "${selectors[@]}"; do args+=(--selector "$selector"); done',
       'helmfile template "${args[@]}" --include-crds --kube-version "${KUBE_VERSION:-}" --args "--api-versions=${KUBE_API_VERSIONS:-}"',
     ),

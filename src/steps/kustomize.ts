@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { lines, localPath } from './bash';
+import { holdsResource, lines, localPath } from './bash';
 import { StepDefinition } from './definition';
 import { relativePath } from './schemas';
 import { checkProps, flag, nonEmptyText, struct, UsageError } from '../props/check';
@@ -41,6 +41,8 @@ export interface KustomizeStepOptions {
 
   /**
    * After another step, the file that gets that step's manifests. The kustomization must list it.
+   *
+   * A committed file of this name must hold no resource.
    *
    * @default 'all.yaml'
    */
@@ -87,6 +89,9 @@ export function kustomize(options: KustomizeStepOptions): StepDefinition {
     // A build that works without the file would drop the earlier step's manifests. This also holds for a file that a base lists.
     transform: lines(
       setUp,
+      `if [[ -f ${input} ]] && ${holdsResource(input)}; then`,
+      `  echo ${quote(`${inputFile} holds resources, which the manifests of the step before would replace. Rename it, or set inputFile on the step`)} >&2; exit 1`,
+      'fi',
       `rm -f ${input}`,
       `if ${build} </dev/null &>/dev/null; then`,
       `  echo ${quote(`the kustomization does not use ${inputFile}, which holds the manifests of the step before. Add it to resources`)} >&2; exit 1`,

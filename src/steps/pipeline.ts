@@ -1,7 +1,6 @@
-import { fail, lines } from './bash';
+import { fail, holdsResource, lines } from './bash';
 import { StepDefinition } from './definition';
 import { Step } from './step';
-import { NAME_KEY } from '../plugin/guard';
 import { Needs } from '../plugin/needs';
 import { UsageError } from '../props/check';
 import { quote } from '../tools/quote';
@@ -22,7 +21,6 @@ const RENDERERS = 'Step.helm(), Step.kustomize() or Step.directory()';
 
 const NAME_FAILED_STEP = 'trap \'[[ $? == 0 ]] || echo "step \\"$step\\" failed" >&2\' EXIT';
 const NO_RESOURCE = 'produced no resource; if that is intended, set allowEmpty on the plugin';
-const HAS_RESOURCE = `grep -Eq ${quote(NAME_KEY)}`;
 
 /** Says what is wrong with a step's place, given the step before it that renders. */
 function misplacement({ name, prepare, render, transform }: StepDefinition, renderer?: Stage): string | undefined {
@@ -32,6 +30,15 @@ function misplacement({ name, prepare, render, transform }: StepDefinition, rend
   if (transform) return undefined;
   if (render) return `step "${name}" would discard what step "${renderer.name}" rendered. Keep one of the two, or give each a plugin of its own`;
   return prepare ? `step "${name}" prepares files, but step "${renderer.name}" has already read them. Put it before "${renderer.name}"` : undefined;
+}
+
+/** A `$` in a secret would be taken for a variable. */
+function checkSecretsComeLast(transformers: readonly StepDefinition[]): void {
+  const index = transformers.findIndex(({ insertsSecrets }) => insertsSecrets);
+  const reader = index >= 0 && transformers.slice(index + 1).find(({ expandsVariables }) => expandsVariables);
+  if (!reader) return;
+  const { name } = transformers[index];
+  throw new UsageError(WHERE, `step "${reader.name}" would expand variables inside the secrets that step "${name}" inserts. Put it before "${name}"`);
 }
 
 /** The stage that renders, then those that transform. Throws on an order that makes no sense. */
@@ -47,6 +54,7 @@ function producersOf(definitions: readonly StepDefinition[]): Stage[] {
     if (script) producers.push({ name, script });
   }
   if (producers.length === 0) throw new UsageError(WHERE, `no step renders manifests. Add one, such as ${RENDERERS}`);
+  checkSecretsComeLast(definitions.slice(definitions.findIndex(({ render }) => render) + 1));
   return producers;
 }
 
@@ -63,7 +71,7 @@ function outputOf({ name }: Stage): string {
   return `"$TMPDIR/${name}.out"`;
 }
 
-function needsOf({ name, prepare, render, transform, verify, ...needs }: StepDefinition): Needs {
+function needsOf({ name, prepare, render, transform, verify, insertsSecrets, expandsVariables, ...needs }: StepDefinition): Needs {
   return { owner: `step "${name}"`, ...needs };
 }
 
@@ -80,7 +88,7 @@ export function compilePipeline(steps: readonly Step[], allowEmpty: boolean = fa
     ...stagesOf(definitions, 'prepare').map((stage) => run(stage, '>&2')),
     ...producers.flatMap((stage, index) => [
       run(stage, index > 0 && `<${outputOf(producers[index - 1])}`, `>${outputOf(stage)}`),
-      !allowEmpty && `${HAS_RESOURCE} ${outputOf(stage)} || ${fail(NO_RESOURCE)}`,
+      !allowEmpty && `${holdsResource(outputOf(stage))} || ${fail(NO_RESOURCE)}`,
     ]),
     ...stagesOf(definitions, 'verify').map((stage) => run(stage, `<${result}`, '>&2')),
     `cat ${result}`,

@@ -39,6 +39,17 @@ const OPTIONS = struct<SopsStepOptions>({
 
 const CIPHERTEXT = 'ENC[AES256_GCM,';
 
+/** What base64 makes of `text` after `offset` other bytes, less the characters that also depend on its neighbours. */
+function inBase64(text: string, offset: number): string {
+  const bytes = Buffer.from(' '.repeat(offset) + text);
+  return bytes.toString('base64').slice(Math.ceil(offset * 8 / 6), Math.floor(bytes.length * 8 / 6));
+}
+
+const CIPHERTEXT_FORMS = [`'${CIPHERTEXT}'`, ...[0, 1, 2].map((offset) => inBase64(CIPHERTEXT, offset))];
+
+/** Renderers wrap base64, with line breaks that a quoted string holds as escapes. */
+const UNWRAP = "LC_ALL=C awk '{ gsub(/\\\\[nr]|[ \\r]/, \"\"); printf \"%s\", $0 }'";
+
 /** Every format that sops writes holds an encrypted `mac`, so files are found by content, whatever their names. */
 const LIST_ENCRYPTED = "awk '/mac[\":= ]+ENC\\[AES256_GCM,/ && !seen[FILENAME]++ { print FILENAME }'";
 
@@ -56,7 +67,8 @@ export function sops(options: SopsStepOptions): StepDefinition {
     ),
     // A renderer can read a file that was not searched, and may put its values in base64.
     verify: lines(
-      `if grep -qF -e '${CIPHERTEXT}' -e ${Buffer.from(CIPHERTEXT).toString('base64')}; then`,
+      `${UNWRAP} >"$TMPDIR/sops.unwrapped"`,
+      `if grep -qF ${CIPHERTEXT_FORMS.map((form) => `-e ${form}`).join(' ')} "$TMPDIR/sops.unwrapped"; then`,
       '  echo "the manifests hold a value that is still encrypted. Its file is excluded, outside the paths of the step, or lacks its sops metadata" >&2; exit 1',
       'fi',
     ),

@@ -41,6 +41,7 @@ export function vault(options: VaultStepOptions): StepDefinition {
   const { backend, pathPattern, allowedOverrides = [] } = options;
   return {
     name: 'vault',
+    insertsSecrets: true,
     ...backend._sidecar,
     tools: options.download === false ? [] : [Tool.argocdVaultPlugin('1.18.1')],
     env: { ...backend._sidecar.env, ...(pathPattern && { AVP_PATH_VALIDATION: pathPattern }) },

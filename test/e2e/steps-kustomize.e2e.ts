@@ -38,6 +38,11 @@ const REPO = {
   'plain/d.yml': configMap('d').replace(/\n/g, '\r\n'),
   'plain/values.yaml': 'replicas: 1\n',
   'plain/sub/e.yaml': configMap('e'),
+  'stream/a.yaml': ['a', 'b'].map((name) => JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } })).join('\n'),
+  'typo/a.yaml': configMap('a'),
+  'typo/b.yaml': configMap('b').replace('apiVersion', 'apiversion'),
+  'wide/a.yaml': configMap('a'),
+  'wide/b.yaml': Buffer.from(`\uFEFF${configMap('b')}`, 'utf16le'),
 };
 
 for (const argocdVersion of ARGOCD_VERSIONS) {
@@ -62,6 +67,8 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
       // Older versions do not tell kustomize about the cluster; the step always does.
       ...(argocdVersion === '2.12.3' ? [] : [['inflate', 'extended', { kustomize: {} }, 1] as Case]),
       ['plain', 'directory', { directory: { recurse: true } }, 5],
+      ['stream', 'directory', { directory: {} }, 2],
+      ['typo', 'directory', { directory: {} }, 2],
     ])('%s renders as it does natively', async (path, plugin, block, count) => {
       const cluster = { kubeVersion: '1.31', apiVersions: ['v1', 'monitoring.example.com/v1'] };
       const native = await pod.render(application(path, block), cluster);
@@ -69,6 +76,11 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
       expect(native.sourceTypes).not.toEqual(['Plugin']);
       expect(ours.manifests).toEqual(native.manifests);
       expect(ours.manifests).toHaveLength(count);
+    });
+
+    test('fails on a UTF-16 file, which renders natively', async () => {
+      expect(namesOf((await pod.render(application('wide', { directory: {} }))).manifests)).toEqual(['a', 'b']);
+      expect(await stderrOf(render(pod, 'wide', 'directory'))).toMatch(/^cannot read UTF-16: \.\/b\.yaml.*\nstep "directory" failed$/);
     });
 
     test("inflates a chart with the cluster's version and APIs", async () => {

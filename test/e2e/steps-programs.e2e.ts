@@ -18,6 +18,9 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
         facts: '{{ .Release.Namespace }} {{ .Capabilities.KubeVersion.Minor }} {{ .Capabilities.APIVersions.Has "example.com/v1" }} {{ .Values.stage }}',
       }),
       'app/helmfile.yaml.gotmpl': `environments: {default: {}, live: {}}\n---\nreleases:\n${release('web', ', values: [{stage: {{ .Environment.Name }} }]')}${release('db', ', namespace: data')}`,
+      'split/helmfile.d/web.yaml': `bases: [../environments.yaml]\n---\nreleases:\n${release('web').replace('..', '../..')}`,
+      'split/helmfile.d/db.yaml': `environments: {other: {}}\n---\nreleases:\n${release('db').replace('..', '../..')}`,
+      'split/environments.yaml': 'environments: {live: {}}\n',
       'exec/helmfile.yaml.gotmpl': `releases:\n${release('{{ exec "./name.sh" (list) }}')}`,
       'exec/name.sh': executable('#!/bin/sh\nprintf made\n'),
     };
@@ -39,6 +42,16 @@ for (const argocdVersion of ARGOCD_VERSIONS) {
       expect(factsOf(await render(pod, 'app', 'open', { selectors: ['tier=db'] }))).toStrictEqual({ crd: undefined, db: 'prod 34 false' });
       expect(await stderrOf(render(pod, 'app', 'plain', { selectors: ['tier=none'] }))).toMatch(/no releases found[^]*step "helmfile" failed$/);
       expect(await stderrOf(render(pod, 'app', 'plain', { environment: '--allow-no-matching-release' }))).toMatch(/step "helmfile" failed$/);
+    });
+
+    test('every one of several selectors must match', async () => {
+      expect(namesOf(await render(pod, 'app', 'open', { selectors: ['tier=web', 'tier=db'] }))).toEqual(expect.arrayContaining(['db', 'web']));
+      expect(await stderrOf(render(pod, 'app', 'plain', { selectors: ['tier=web', 'tier=bd'] }))).toMatch(/selector\(tier=bd\)[^]*step "helmfile" failed$/);
+    });
+
+    test('helmfile skips a file that lacks the environment, and fails if all do', async () => {
+      expect(namesOf(await render(pod, 'split', 'plain', { environment: 'live' }))).toEqual(['crd', 'web']);
+      expect(await stderrOf(render(pod, 'split', 'plain', { environment: 'none' }))).toMatch(/step "helmfile" failed$/);
     });
 
     test('allows exec only when enabled', async () => {
@@ -65,6 +78,9 @@ describeE2e('the sops step, with sops downloaded through a mirror', () => {
       'chart/secrets.yaml': encrypt(key, 'secrets.yaml', 'password: sesame\n'),
       'chart/templates/a.yaml': configMap('a', { password: '{{ .Values.password | b64enc }}' }),
       'outside.yaml': encrypt(key, 'outside.yaml', 'password: sesame\n'),
+      'overlay/kustomization.yaml': 'resources: [../base]',
+      'base/kustomization.yaml': 'secretGenerator: [{name: c, files: [c.yaml]}]',
+      'base/c.yaml': encrypt(key, 'c.yaml', 'password: hunter2\n'),
       'other-key/kustomization.yaml': 'resources: [a.yaml]',
       'other-key/a.yaml': encrypt(newKey(), 'a.yaml', configMap('a', { password: 'x' })),
       'edited/kustomization.yaml': 'resources: [a.yaml]',
@@ -96,6 +112,7 @@ describeE2e('the sops step, with sops downloaded through a mirror', () => {
 
   test('fails when an encrypted file outside its paths is rendered', async () => {
     expect(await stderrOf(render(pod, 'chart', 'helm', { valueFiles: ['/outside.yaml'] }))).toMatch(/still encrypted.*\nstep "sops" failed$/);
+    expect(await stderrOf(render(pod, 'overlay', 'kustomize'))).toMatch(/still encrypted.*\nstep "sops" failed$/);
   });
 }, ['sops', 'age-keygen', 'curl']);
 

@@ -16,6 +16,20 @@ test('follows the switches', () => {
   expect(call).not.toContain('--include-crds');
 });
 
+test.each([['skipCrds', 'True'], ['skipTests', 'yes'], ['ignoreMissingValueFiles', '1'], ['skipSchemaValidation', 'true ']])('fails on %s: %j', (name, value) => {
+  const result = render({ [`PARAM_${name.toUpperCase()}`]: value });
+  expect(result).toMatchObject({ status: 1, calls: [], stderr: expect.stringContaining(`parameter ${name} must be true or false, not ${value}`) });
+});
+
+test.each(['false', ''])('takes %j for off', (value) => {
+  expect(render({ PARAM_SKIPCRDS: value }).calls[0]).toContain('--include-crds');
+});
+
+test("falls back to Helm's own release name outside Argo CD", () => {
+  const { calls } = runSteps([Step.helm()], { env: { ARGOCD_APP_NAME: undefined, ARGOCD_APP_SOURCE_PATH: undefined }, programs: { helm: '' } });
+  expect(calls[0].slice(-2)).toEqual(['release-name', '.']);
+});
+
 test('keeps the order of more than ten value files, also past a dropped item, and puts inline values last', () => {
   const indexes = [0, 1, 2, 4, 5, 6, 7, 8, 9, 10, 11];
   const env = Object.fromEntries(indexes.map((index) => [`PARAM_VALUEFILES_${index}`, `v${index}`]));

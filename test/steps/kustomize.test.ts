@@ -25,13 +25,18 @@ test('lifts the load restriction only when asked', () => {
   expect(flags(Step.kustomize({ allowOutsideFiles: true }))).toEqual(['--load-restrictor', 'LoadRestrictionsNone']);
 });
 
-test("builds on an earlier step's manifests, not on a committed copy", () => {
+test("builds on an earlier step's manifests, not on a committed placeholder", () => {
   const steps = [printing(configMap('fresh')), Step.kustomize({ inputFile: 'base/in put.yaml' })];
-  const { stdout } = runSteps(steps, { files: { 'base/in put.yaml': 'stale' }, programs: { kustomize: 'cat "base/in put.yaml"' } });
+  const { stdout } = runSteps(steps, { files: { 'base/in put.yaml': '# name: filled in later' }, programs: { kustomize: 'cat "base/in put.yaml"' } });
   expect(stdout).toBe(configMap('fresh'));
 });
 
 test('fails when the kustomization ignores them', () => {
   const result = runSteps([printing(configMap('lost')), Step.kustomize()], { programs: { kustomize: 'echo other' } });
   expect(result).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('does not use all.yaml') });
+});
+
+test('does not replace a committed file that holds a resource', () => {
+  const result = runSteps([printing(configMap('fresh')), Step.kustomize()], { files: { 'all.yaml': configMap('kept') }, programs: { kustomize: 'cat all.yaml' } });
+  expect(result).toMatchObject({ status: 1, stdout: '', calls: [], stderr: expect.stringMatching(/^all\.yaml holds resources.*set inputFile/) });
 });

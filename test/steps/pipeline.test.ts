@@ -2,8 +2,12 @@ import { PIPELINES } from './every-step';
 import { configMap, printing, runSteps } from './run-steps';
 import { compilePipeline } from '../../src/steps/pipeline';
 import { Step } from '../../src/steps/step';
+import { VaultBackend } from '../../src/steps/vault-backend';
 
 const envsubst = Step.envsubst({ variables: ['A'] });
+const vault = Step.vault({ backend: VaultBackend.gcp() });
+const secrets = Step.custom({ name: 'secrets', render: 'true', transform: 'cat', insertsSecrets: true });
+const expand = Step.custom({ name: 'expand', transform: 'cat', expandsVariables: true });
 const append = Step.custom({ name: 'append', transform: `cat; printf -- '---\\n%s' '${configMap('extra')}'` });
 
 test.each(Object.keys(PIPELINES))('the script of %s', (name) => {
@@ -17,8 +21,19 @@ test.each([
   [[Step.kustomize(), Step.helm()], 'step "helm" would discard what step "kustomize" rendered'],
   [[Step.helm(), Step.sops()], 'Put it before "helm"'],
   [[Step.kustomize(), Step.kustomize()], 'step "kustomize" is there twice'],
+  [[Step.helm(), vault, envsubst], 'step "envsubst" would expand variables inside the secrets that step "vault" inserts. Put it before "vault"'],
+  [[Step.helm(), secrets, append, expand], 'step "expand" would expand variables inside the secrets that step "secrets" inserts'],
 ])('refuses an order that makes no sense (%#)', (steps, message) => {
   expect(() => compilePipeline(steps)).toThrow(message);
+});
+
+test.each([
+  [[Step.helm(), envsubst, vault]],
+  [[Step.helm(), vault, Step.kustomize(), append]],
+  [[Step.sops(), Step.helm(), envsubst]],
+  [[secrets, envsubst]],
+])('accepts secrets where no better order exists (%#)', (steps) => {
+  expect(() => compilePipeline(steps)).not.toThrow();
 });
 
 test.each([
@@ -68,6 +83,6 @@ test.each(['', '---\n---', '# kind: ConfigMap\n# name: a', 'apiVersion: v1\nkind
 });
 
 test("hands on each step's needs under its name", () => {
-  const step = Step.custom({ name: 'mine', render: 'true', env: { A: 'b' }, provideGitCreds: true });
+  const step = Step.custom({ name: 'mine', render: 'true', env: { A: 'b' }, provideGitCreds: true, insertsSecrets: true, expandsVariables: true });
   expect(compilePipeline([step]).needs).toEqual([{ owner: 'step "mine"', env: { A: 'b' }, provideGitCreds: true }]);
 });

@@ -19,7 +19,7 @@ export const printing = (text: string) => Step.custom({ name: 'print', render: `
 interface RunOptions {
   /** Relative to the Application's directory. */
   readonly files?: Files;
-  readonly env?: Record<string, string>;
+  readonly env?: Record<string, string | undefined>;
   /** Bash bodies of stand-in programs, by name. */
   readonly programs?: Record<string, string>;
   /** @default - true with stand-ins, which print no real manifests */

@@ -35,6 +35,21 @@ test.each([VALUE, Buffer.from(VALUE).toString('base64')])('rejects manifests tha
   expect(run(Step.sops(), '', `${configMap('a')}data:\n  key: ${value}`)).toMatchObject({ status: 1, stdout: '', lastLine: 'step "sops" failed' });
 });
 
+describe.each([['a block', '|\n    ', '\n    ', ''], ['a quoted string', '"', '\\n', '"']])('with base64 wrapped in %s', (_, open, lineBreak, close) => {
+  const statusOn = (text: string) => {
+    const wrapped = Buffer.from(text).toString('base64').match(/.{1,16}/g)!.join(lineBreak);
+    return run(Step.sops(), '', `${configMap('a')}data:\n  key: ${open}${wrapped}${close}`).status;
+  };
+
+  test.each(['a: ', 'ab: ', 'abc: '])('rejects a value after %j', (key) => {
+    expect(statusOn(key + VALUE)).toBe(1);
+  });
+
+  test('accepts other text', () => {
+    expect(statusOn('a: ENC[AES256_CBC,data:x]')).toBe(0);
+  });
+});
+
 test('brings sops unless told not to', () => {
   const tools = (step: Step) => compilePipeline([step, Step.directory()]).needs[0].tools?.map(({ name }) => name);
   expect(tools(Step.sops())).toEqual(['sops']);
