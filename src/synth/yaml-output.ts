@@ -1,5 +1,6 @@
-import { Yaml } from 'cdk8s';
-import { MISREAD, writeYaml } from '../yaml/write';
+import { ApiObjectProps, Yaml } from 'cdk8s';
+import { INTENDED_PLUGIN_ANNOTATION } from '../model/annotations';
+import { MISREAD, writeDoubleQuotedYaml, writeYaml } from '../yaml/write';
 
 const stringifyPlainly = Yaml.stringify.bind(Yaml);
 
@@ -16,9 +17,16 @@ function plainCopy<T>(value: T): T {
   return JSON.parse(JSON.stringify(value));
 }
 
-/** What `Yaml.stringify` writes, except that a document with text that would be misread has that text quoted. */
+function stringifyDocument(document: unknown): string {
+  // There may be thousands of our Applications, and js-yaml writes one in half the time.
+  const isOurApplication = (document as ApiObjectProps | undefined)?.metadata?.annotations?.[INTENDED_PLUGIN_ANNOTATION] !== undefined;
+  if (isOurApplication) return writeDoubleQuotedYaml(plainCopy(document));
+  return holdsMisreadText(document) ? writeYaml(plainCopy(document)) : stringifyPlainly(document);
+}
+
+/** Stands in for `Yaml.stringify`, and also quotes the text that Kubernetes would misread. */
 export function stringifyDocuments(...documents: unknown[]): string {
-  return documents.map((document) => (holdsMisreadText(document) ? writeYaml(plainCopy(document)) : stringifyPlainly(document))).join('---\n');
+  return documents.map(stringifyDocument).join('---\n');
 }
 
 export function stringifyYaml(...documents: unknown[]): string {

@@ -12,7 +12,14 @@ function quoteMisread(layout: ScalarLayout): void {
   if (layout.node.tag === strTag.tagName && MISREAD.test(layout.node.value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
 }
 
+const OPTIONS = { lineWidth: -1, noRefs: true, skipInvalid: true, scalarStyleRules: [...Object.values(DEFAULT_SCALAR_STYLE_RULES), quoteMisread] };
+
 /** One document, written so that Kubernetes reads back the same values. */
 export function writeYaml(document: unknown): string {
-  return dump(document, { lineWidth: -1, noRefs: true, skipInvalid: true, scalarStyleRules: [...Object.values(DEFAULT_SCALAR_STYLE_RULES), quoteMisread] });
+  return dump(document, OPTIONS);
+}
+
+/** The same, with the quotes that cdk8s prefers. */
+export function writeDoubleQuotedYaml(document: unknown): string {
+  return dump(document, { ...OPTIONS, quoteStyle: 'double' });
 }
