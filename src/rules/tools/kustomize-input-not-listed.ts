@@ -42,16 +42,17 @@ function editsKustomization(run: Run): boolean {
       && [...args, ...(stdout.kind === 'file' ? [stdout.path] : [])].some((word) => /kustomization\.ya?ml$/.test(sketch(word)))));
 }
 
-/** The files that earlier commands fill with Helm's output, and that no other command reads. */
+/** The files that earlier commands fill with Helm's output, and that no later command reads. */
 const inputsOf = memoize((run: Run): { writer: Run; file: Word }[] => {
   const earlier = runsBefore(run);
   if (!earlier.some((other) => is(other, 'helm', 'template'))) return [];
-  const isRead = (file: Word): boolean => runsOf(run.plugin).some(({ tool, invocation: { args, stdin } }) =>
-    tool !== 'rm' && [...args, ...(stdin.kind === 'file' ? [stdin.path] : [])].some((word) => word.glob || sameValue(word, file)));
+  const isRead = (file: Word, writer: Run): boolean => runsOf(run.plugin).filter((other) => !runsBefore(writer).includes(other))
+    .some(({ tool, invocation: { args, stdin } }) =>
+      tool !== 'rm' && [...args, ...(stdin.kind === 'file' ? [stdin.path] : [])].some((word) => word.glob || sameValue(word, file)));
   return earlier.flatMap((writer) => {
     const { stdout, conditional } = writer.invocation;
     const relays = writer.tool === 'cat' && writer.options.operands.length === 0 && writer.invocation.stdin.kind !== 'text';
     const writes = is(writer, 'helm', 'template') || is(writer, 'argocd-vault-plugin') || relays;
-    return writes && !conditional && stdout.kind === 'file' && !isRead(stdout.path) ? [{ writer, file: stdout.path }] : [];
+    return writes && !conditional && stdout.kind === 'file' && !isRead(stdout.path, writer) ? [{ writer, file: stdout.path }] : [];
   });
 });
