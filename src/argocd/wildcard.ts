@@ -11,6 +11,9 @@ export type Token =
 export type CharacterTest = (character: string) => boolean;
 export type Matcher = (text: string) => boolean;
 
+/** The longest path on Linux. Reading a longer pattern with brackets left open takes seconds, so its outcome is left unknown. */
+export const MAX_PATTERN_LENGTH = 4096;
+
 export const notSlash: CharacterTest = (character) => character !== '/';
 
 export function literal(expected: string): Token {

@@ -1,7 +1,7 @@
 import { FileTree } from './file-tree';
 import { joinPaths, leavesTree, walk } from './tree-paths';
 import { ArgoVersion } from './version';
-import { characterClass, literal, matcherOf, notSlash, rangesIn, Token } from './wildcard';
+import { characterClass, literal, matcherOf, MAX_PATTERN_LENGTH, notSlash, rangesIn, Token } from './wildcard';
 
 const WILDCARD = /[*{]/;
 const VARIABLE_SEGMENT = /(^|\/)\$([a-zA-Z]\w+|\([a-zA-Z]\w+\))(\/|$)/;
@@ -13,6 +13,7 @@ const PIECE = /\\(?=..).|\*\*\/|\*|\[[^\]]+\]|\{[^}]+\}|./gsu;
  */
 export function isPredictableZglob(pattern: string): boolean {
   if (!WILDCARD.test(pattern)) return true;
+  if (pattern.length > MAX_PATTERN_LENGTH) return false;
   return !VARIABLE_SEGMENT.test(pattern) && !/!\(|\\|\[\^?\]|\[[^\]]*(\[|$)|\{\}|\{[^}]*$/.test(pattern);
 }
 

@@ -1,5 +1,8 @@
 import { Random } from './fuzz/random';
 import { CASES, checkAndExplain, runningEverywhere, samplesIn, TARGETS } from './fuzz/targets';
+import { shellMatcher } from '../../src/analysis/dry-run/patterns';
+import { expandLikeKubelet } from '../../src/argocd/kubelet';
+import { isPredictableZglob } from '../../src/argocd/zglob';
 import { Checker } from '../../src/engine/checker';
 import { checkYaml, writeTree } from '../support/check';
 
@@ -18,7 +21,8 @@ test('return outside a function', async () => {
 test.each([
   '{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: [{toString: 1}]}}',
   '{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: b}, spec: {source: {plugin: {parameters: [{name: {toString: 1}}]}}}}',
-  '{repoServer: {extraContainers: [{name: a, env: [{name: A, value: {toString: 1}}]}]}}',
+  '{apiVersion: argoproj.io/v1beta1, kind: ArgoCD, metadata: {name: a}, spec: {version: {toString: 1}, repo: {execTimeout: {toString: 1}}}}',
+  '{global: {image: {tag: {toString: 1}}}, repoServer: {extraContainers: [{name: a, env: [{name: A, value: {toString: 1}}]}]}}',
 ])('a map with a key named toString where text belongs: %s', async (yaml) => {
   await expect(checkAndExplain({ files: { ...runningEverywhere('cat a').files, 'other/input.yaml': yaml } })).resolves.toBeUndefined();
 });
@@ -31,4 +35,14 @@ test.each(['$(', '`>$((', '<(', '$[${x:-', '$(\')\''])('20,000 of %s are not che
 test('a file of millions of tiny values is refused before it is parsed', () => {
   const folder = writeTree({ 'dense.yaml': `[${'a,'.repeat(1_000_000)}]` });
   expect(() => Checker.check([`${folder}/dense.yaml`])).toThrow('more than 1000000 lines and items');
+});
+
+test('references that are never closed stay as written', () => {
+  const open = '$('.repeat(500_000);
+  expect(expandLikeKubelet(`$(A)$$${open}$$`, () => 'a') === `a$${open}$`).toBe(true);
+});
+
+test('a pattern longer than any path is left undecided', () => {
+  expect(isPredictableZglob('{a}'.repeat(2000))).toBe(false);
+  expect(() => shellMatcher('['.repeat(5000))).toThrow('more than 4096 characters');
 });

@@ -59,7 +59,7 @@ test.each(NAMES)('%s names each wrong prop', (name) => {
       if (!isStruct) expectNamed(`is ${JSON.stringify(wrong)}`, prop);
     }
     holder[key] = undefined;
-    expectNamed('is missing', `${prop}|Keep one|has no effect|must have either|needs a path|checksums`, true);
+    expectNamed('is missing', `${prop}|Keep one|has no effect|must have either|needs a path|checksums|Rename one`, true);
     holder[key] = original;
     if (!isPlainObject(original)) continue;
     const isMap = MAP.test(path.join('.')) && name !== 'Step.custom';

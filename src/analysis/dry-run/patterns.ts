@@ -1,14 +1,19 @@
 import { notUnderstood } from './process';
-import { characterClass, literal, Matcher, matcherOf, rangesIn, Token } from '../../argocd/wildcard';
+import { characterClass, literal, Matcher, matcherOf, MAX_PATTERN_LENGTH, rangesIn, Token } from '../../argocd/wildcard';
 
 const anything = (): boolean => true;
 const ANY_TEXT: Token = { kind: 'run', accepts: anything };
 const CLASS_ESCAPES: Readonly<Record<string, RegExp>> = { '\\s': /\s/, '\\S': /\S/, '\\w': /\w/, '\\W': /\W/ };
 const NAMED_CLASSES: Readonly<Record<string, string>> = { '[:space:]': ' \t-\r', '[:blank:]': ' \t', '[:digit:]': '0-9' };
 
+function refuseOverlong(pattern: string): void {
+  if (pattern.length > MAX_PATTERN_LENGTH) notUnderstood(`a pattern of more than ${MAX_PATTERN_LENGTH} characters`);
+}
+
 /** A pattern of the shell or of `find -name`, in which `*` also matches `/`. */
 export function shellMatcher(pattern: string): Matcher {
   if (!/[*?[\\]/.test(pattern)) return (text) => text === pattern;
+  refuseOverlong(pattern);
   return matcherOf((pattern.match(/\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gsu) ?? []).map((piece) => {
     if (piece === '*') return ANY_TEXT;
     return piece === '?' ? { kind: 'one', accepts: anything } : characterToken(piece.replace(/^\[!/, '[^'));
@@ -17,6 +22,7 @@ export function shellMatcher(pattern: string): Matcher {
 
 /** Tests a line against a grep pattern. It takes what the matcher that cannot backtrack can express, which is what rules use. */
 export function grepMatcher(pattern: string, extended: boolean): Matcher {
+  refuseOverlong(pattern);
   const pieces = (pattern.match(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|./gsu) ?? [])
     .map((piece) => (extended || !/^\\?[|+?(){}]$/.test(piece) ? piece : piece.length === 1 ? `\\${piece}` : piece[1]));
   const alternatives: string[][] = [[]];
