@@ -31,6 +31,7 @@ export class PodContainer implements Container {
   public readonly whole: boolean;
   public readonly files: FileSystem;
   private readonly environment: Environment;
+  private readonly variables = new Map<string, Variable>();
 
   public constructor(public readonly field: Field, isInit: boolean, private readonly pod: Pod) {
     this.name = field.get('name').text ?? '';
@@ -53,11 +54,10 @@ export class PodContainer implements Container {
   }
 
   public variable(name: string): Variable {
-    const own = this.environment.get(name);
-    if (own.set === 'yes') return own;
-    const inherited = inheritedVariable(name, this.imageFacts, this.uid);
-    // An `envFrom` that we cannot see may hold anything, but hardly PATH or HOME.
-    return inherited.set === 'yes' ? inherited : { ...own, set: own.set === 'no' ? this.hedged(inherited.set) : 'unknown' };
+    // Rules ask for the same few names on behalf of every Application.
+    let variable = this.variables.get(name);
+    if (!variable) this.variables.set(name, variable = this.findVariable(name));
+    return variable;
   }
 
   public file(path: string): ContainerFile {
@@ -104,6 +104,14 @@ export class PodContainer implements Container {
     if (!image?.stock || this.uid === undefined) return 'unknown';
     if (image.home !== undefined && this.uid === image.uid && isWithin(path, image.home)) return 'yes';
     return isWithin(path, '/home') || isWithin(path, '/app/config') ? 'unknown' : 'no';
+  }
+
+  private findVariable(name: string): Variable {
+    const own = this.environment.get(name);
+    if (own.set === 'yes') return own;
+    const inherited = inheritedVariable(name, this.imageFacts, this.uid);
+    // An `envFrom` that we cannot see may hold anything, but hardly PATH or HOME.
+    return inherited.set === 'yes' ? inherited : { ...own, set: own.set === 'no' ? this.hedged(inherited.set) : 'unknown' };
   }
 
   private hedged(answer: Answer): Answer {
