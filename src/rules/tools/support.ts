@@ -65,7 +65,7 @@ export function inRenders(selects: Selector, judge: (render: Render) => Problem 
     if (renders.some(({ source }) => !specOf(source, setup).files)) {
       report.notChecked(`what ${titleOf(run)} needs depends on files of a repository that was not given`, run.invocation.place.at);
     }
-    const problems = renders.flatMap((render) => judge(render) ?? []);
+    const problems = renders.map(judge).filter((problem) => problem !== undefined);
     const worst = problems.find(({ severity }) => severity === 'error') ?? problems[0];
     const others = problems.length - 1;
     return others > 0 ? { ...worst, message: `${worst.message} The same goes for ${others} more ${others === 1 ? 'source' : 'sources'}.` } : worst;

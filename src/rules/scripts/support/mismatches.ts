@@ -24,8 +24,10 @@ export const misreadParameter = memoize(({ name, subject, inContainer }: Read): 
   };
 });
 
+const PREFIXES = new RegExp(`^(${ENV_PREFIX}|${PARAMETER_PREFIX})+`);
+
 function stem(name: string): string {
-  return name.replace(new RegExp(`^(${ENV_PREFIX}|${PARAMETER_PREFIX})+`), '').toUpperCase().replace(/[^A-Z0-9]/g, '_');
+  return name.replace(PREFIXES, '').toUpperCase().replace(/[^A-Z0-9]/g, '_');
 }
 
 /** One letter apart, in names long enough for that to be no accident. */
