@@ -34,7 +34,8 @@ export function readApplication(field: Field, checkouts: Checkouts): Application
   const { role, fields } = sourcesOf(template.spec);
   const withSources = (written: readonly Field[]): Application => {
     const sources: Source[] = [];
-    const application = { ...template, sources };
+    // With the spread first, Node.js 20 gives each Application a hidden class of its own, which slows every rule.
+    const application = { sources, ...template };
     written.forEach((source, index) => sources.push({ application, field: source, role, checkout: checkouts.of(source, field.document.checkouts?.[index]) }));
     return application;
   };
