@@ -1,12 +1,16 @@
+import { posix } from 'node:path';
 import { chooseRenderer, sourcesOf } from './choice';
 import { perKey } from './per-source';
+import { renderingOf } from './plugin-commands';
 import { scriptsOf } from './scripts';
 import { AppFiles, specOf } from './source-spec';
 import { FileTree } from '../argocd/file-tree';
 import { joinPaths, leavesTree } from '../argocd/tree-paths';
 import { Field } from '../model/field';
+import { memoize } from '../model/memo';
 import { Plugin } from '../model/plugin';
 import { Setup, Source } from '../model/setup';
+import { sketch } from '../shell/word';
 
 /** A plugin as it runs for those sources whose directories give it the same scripts. */
 interface Variant {
@@ -26,6 +30,7 @@ interface Variants {
 const MAX_VARIANTS = 200;
 /** What git-crypt and sops leave, which is other text by the time it runs. */
 const ENCRYPTED = /\0|\bENC\[/;
+const EDITORS = /^(cp|curl|dos2unix|install|ln|mv|perl|sed|sops|tee|wget)$/;
 
 const sourcesByVariant = new WeakMap<Plugin, readonly Source[]>();
 
@@ -41,9 +46,15 @@ function scriptIn(files: AppFiles | undefined, path: string): Field | undefined 
   return files && scriptAt(files.tree, joinPaths(files.directory, path));
 }
 
+/** The names of files that a plugin's own commands may change before they run them. */
+const rewrittenBy = memoize((plugin: Plugin): ReadonlySet<string> => new Set(renderingOf(plugin).invocations
+  .flatMap(({ name = '', args, stdout }) => [...stdout.kind === 'file' ? [stdout.path] : [], ...EDITORS.test(name) ? args : []])
+  .map((word) => posix.basename(sketch(word)))));
+
 function variantFor(base: Plugin, files: AppFiles | undefined): Variant {
   const texts = new Map<string, string | undefined>();
   const committedScript = (path: string): Field | undefined => {
+    if (rewrittenBy(base).has(posix.basename(path))) return undefined;
     const script = scriptIn(files, path);
     texts.set(path, script?.text);
     return script;

@@ -30,7 +30,8 @@ export function followInline({ name, args }: Invocation, context: Context): Body
   if (args.length === 0) return undefined;
   const evaluated = { place: args[0].place, text: args.map((word) => sketch(word, '${_}')).join(' '), exact: false };
   const origin = name === 'eval' ? evaluated : originOfFile(args[0], context);
-  const flow = origin && readScript(origin, context);
+  // A file of variables often does its job although its lines end with CR LF.
+  const flow = origin?.text.includes('\r\n') === false ? readScript(origin, context) : undefined;
   context.scope.afterUnknownCode ||= !flow || (name === 'eval' && args.some((word) => word.value === undefined));
   return flow && { kind: 'inline', flow };
 }

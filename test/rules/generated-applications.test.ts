@@ -43,3 +43,13 @@ test('a vault placeholder in a helm block is reported where a plugin could fill 
   expect(errorsOf({ generate: { command: ['argocd-vault-plugin', 'generate', '.'] } }, app)).toEqual(['plugin-block-missing']);
   expect(errorsOf({}, app)).toEqual([]);
 });
+
+test.each([
+  [true, { path: '{{path}}' }, 'Write {{.path.path}}.'],
+  [false, { path: 'apps/{{ .path.basename }}' }, 'Write {{path.basename}}.'],
+  [true, { path: '{{.path.path}}', plugin: { env: [{ name: 'A', value: '{{`{{name}}`}} {{now}}' }] } }, undefined],
+  [false, { path: '{{path}}', plugin: { env: [{ name: 'A', value: '{{ .name }}' }] } }, undefined],
+])('goTemplate %s with %j', (goTemplate, source, fix) => {
+  const { findings } = checkYaml([applicationSet([git], source, { goTemplate })], { version: '3.4.3' });
+  expect(findings.find(({ rule }) => rule === 'template-dialect-mismatch')?.fix).toBe(fix);
+});

@@ -2,6 +2,7 @@ import { is, runsBefore } from './runs';
 import { pathOf, Render, RepositoryPath } from './values';
 import { FileTree } from '../../argocd/file-tree';
 import { childPath } from '../../argocd/tree-paths';
+import { ENV_PREFIX } from '../../argocd/variables';
 import { inputsOfDirectory } from '../app-inputs';
 import { perKey } from '../per-source';
 import { MANIFEST_FILE } from '../placeholders';
@@ -14,6 +15,9 @@ export interface Substitution {
   /** Whether the text is known to get to envsubst. */
   readonly certain: boolean;
 }
+
+/** kustomize has used these up by the time envsubst runs. */
+const PATCH_DIRECTIVES = ['patch', 'retainKeys', 'setElementOrder', 'deleteFromPrimitiveList'];
 
 /** `$$` and `${NAME:-default}` mean something else to one envsubst or another. */
 function namesIn(text: string): string[] {
@@ -46,6 +50,9 @@ export function substitutionsOf(render: Render): Substitution[] {
   if (args.some(({ value }) => value === undefined || value.startsWith('-')) || parent?.name === 'env') return [];
   const listed = args.length > 0 ? namesIn(args[0].value ?? '') : undefined;
   const { place, paths, certain } = inputsOf(render);
-  const found = paths.flatMap((file) => namesInFile(place!.tree, file).map((name) => ({ name, file, certain })));
-  return listed ? listed.map((name) => ({ name, file: found.find((one) => one.name === name)?.file, certain: true })) : found;
+  const found = paths.flatMap((file) => namesInFile(place!.tree, file).map((name) => ({ name, file, certain })))
+    .filter(({ name }) => !PATCH_DIRECTIVES.includes(name));
+  if (!listed) return found;
+  return paths.length > 0 ? found.filter(({ name }) => listed.includes(name))
+    : listed.filter((name) => !listed.includes(ENV_PREFIX + name)).map((name) => ({ name, certain: true }));
 }

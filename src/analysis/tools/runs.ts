@@ -35,7 +35,8 @@ const VALUED = new Map(Object.entries({
   'helm': `-a --api-versions --ca-file --cert-file --description -d --destination -f --values --key-file --keyring --kube-context --kube-version
     --kubeconfig -l --labels --max-col-width -n --namespace --name-template --output-dir --password --post-renderer --post-renderer-args
     --registry-config --repo --repository-cache --repository-config -s --show-only --set --set-file --set-json --set-literal --set-string
-    --timeout --untardir --username --version`,
+    --timeout --untardir --username --version --burst-limit --qps --kube-apiserver --kube-as-group --kube-as-user --kube-ca-file
+    --kube-tls-server-name --kube-token`,
   'helmfile': `--args -b --helm-binary -c --chart --concurrency -e --environment -f --file --kube-context --kube-version -l --selector --log-level
     -n --namespace --output-dir --set --state-values-file --state-values-set --state-values-set-string --values`,
   'kustomize': '--helm-api-versions --helm-command --helm-kube-version -e --env --load-restrictor --load_restrictor --mount -o --output --reorder',

@@ -7,6 +7,7 @@ import { memoize } from '../../model/memo';
 import { Application, Setup, Source } from '../../model/setup';
 import { Account, Part, Word } from '../../shell/account';
 import { invocationsIn } from '../../shell/flow';
+import { ingredients, variablesIn } from '../../shell/word';
 import { isTemplate, specOf } from '../source-spec';
 import { givenVariablesOf, inputsOf } from '../source-variables';
 
@@ -24,7 +25,8 @@ export interface RepositoryPath {
 
 /** The values of `${ARGOCD_APP_NAME#*_}`, the usual way to drop the namespace from an Application's name. */
 const bareNamesIn = memoize(({ uses }: Account): ReadonlySet<Part> => new Set(uses
-  .filter(({ place, origin }) => origin === 'environment' && /^\$\{ARGOCD_APP_NAME##?\*_\}/.test(place.at.text?.slice(place.offset) ?? ''))
+  .filter(({ place, parts }) => ingredients(parts).length === 1 && variablesIn(parts)[0] === 'ARGOCD_APP_NAME'
+    && /^\$\{\w+##?\*_\}/.test(place.at.text?.slice(place.offset) ?? ''))
   .flatMap((use) => use.parts)));
 
 /** Chart values seldom name Argo CD's namespace, but projects and patches are in it, and other namespaces must be listed. */

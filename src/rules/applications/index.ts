@@ -21,6 +21,7 @@ import { sourcePathMissing } from './source-path-missing';
 import { sourceRefGivenToPlugin } from './source-ref-given-to-plugin';
 import { symlinkLeavesStream } from './symlink-leaves-stream';
 import { tarExclusionMalformed } from './tar-exclusion-malformed';
+import { templateDialectMismatch } from './template-dialect-mismatch';
 import { variableNotDelivered } from './variable-not-delivered';
 import { variableSetTwice } from './variable-set-twice';
 import { Rule } from '../rule';
@@ -49,6 +50,7 @@ export const APPLICATION_RULES: readonly Rule[] = [
   sourceRefGivenToPlugin,
   symlinkLeavesStream,
   tarExclusionMalformed,
+  templateDialectMismatch,
   variableNotDelivered,
   variableSetTwice,
 ];

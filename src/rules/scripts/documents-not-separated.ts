@@ -1,5 +1,7 @@
 import { Invocation } from '../../shell/account';
-import { isQuiet, writersOf } from '../../shell/output';
+import { isTest } from '../../shell/conditions';
+import { flowsIn } from '../../shell/flow';
+import { isQuiet, relaysWrittenFile, writersOf } from '../../shell/output';
 import { Rule } from '../rule';
 import { copiedFilesOf, joiningOf } from './support/joined-files';
 import { isRenderer, writesFilesInstead } from './support/programs';
@@ -33,14 +35,15 @@ export const documentsNotSeparated: Rule = {
       }
       const joinsFiles = files.length > 1 || files.some((file) => file.glob || file.splits) || (inLoop && files.length > 0);
       const afterManifests = files.length > 0 && previous !== undefined && followsDirectly(previous, writer);
-      if (!joinsFiles && !afterManifests) return;
+      const isOwnFile = files.length === 1 && !inLoop && relaysWrittenFile(writer, account);
+      if ((!joinsFiles && !afterManifests) || isOwnFile || writer.args.some(({ value }) => value === '-')) return;
       const { merged, known } = joiningOf(writer, afterManifests, subject, setup);
       if (!merged && (known || !joinsFiles)) return;
       const flaw = merged ? `prints ${merged} straight after other manifests, and it does not start with \`---\``
         : `joins files with ${nameOf(writer)}, which is wrong for any file that does not start with \`---\``;
       report.fault({
         ...writer.place,
-        severity: merged && !mayEditFiles(subject) ? 'error' : 'warning',
+        severity: merged && !mayEditFiles(subject) && !(inLoop && picksFiles(subject)) ? 'error' : 'warning',
         message: `${title} ${flaw}. ${CONSEQUENCE}.`,
         fix: 'Print each file after a separator: `for file in ...; do echo; echo ---; cat "$file"; done`.',
       });
@@ -56,6 +59,11 @@ function followsDirectly(previous: Invocation, next: Invocation): boolean {
   const endsBare = startsBare(previous) || (previous.name === 'helm' && isRenderer(previous));
   const bothRun = !(previous.conditional && next.conditional) && previous.failure.kind !== 'handled';
   return endsBare && bothRun && previous.stdout === next.stdout;
+}
+
+function picksFiles({ account }: Subject): boolean {
+  return account.invocations.some((invocation) => invocation.repeated && (isTest(invocation) || /^(continue|exit|return)$/.test(invocation.name ?? '')))
+    || flowsIn(account.flow).some(({ kind }) => kind === 'case');
 }
 
 function mayEditFiles({ earlier, account }: Subject): boolean {

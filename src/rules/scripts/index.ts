@@ -1,3 +1,4 @@
+import { generateMayPrintNothing } from './generate-may-print-nothing';
 import { outputMalformed } from './output-malformed';
 import { Rule } from '../rule';
 import { appInputEvaluated } from './app-input-evaluated';
@@ -41,6 +42,7 @@ export const SCRIPT_RULES: readonly Rule[] = [
   envReadWithoutPrefix,
   failureIgnored,
   findPatternUnquoted,
+  generateMayPrintNothing,
   generatePrintsNothing,
   inputNameMismatch,
   outputMalformed,

@@ -5,7 +5,7 @@ import { Plugin } from '../../model/plugin';
 import { Setup } from '../../model/setup';
 import { Account, Flow, Invocation } from '../../shell/account';
 import { flowsIn, invocationsIn } from '../../shell/flow';
-import { isQuiet, printedText, writersOf } from '../../shell/output';
+import { isQuiet, printedText, relaysWrittenFile, writersOf } from '../../shell/output';
 import { Fault, Rule } from '../rule';
 import { isChatty, isRenderer } from './support/programs';
 import { inPluginCommands, nameOf } from './support/subjects';
@@ -24,10 +24,13 @@ export const stdoutNotManifests: Rule = {
     const beforeFailure = leadingToFailure(account);
     const hasDebugSwitch = account.uses.some(({ name, tested }) => tested && /DEBUG|VERBOSE|TRACE/i.test(name));
     let midLine = false;
-    for (const writer of writersOf(account)) {
-      const text = printedText(writer);
+    const writers = writersOf(account);
+    // A file may end in the middle of a line.
+    const printsFiles = writers.some((writer) => writer.name === 'cat' && !relaysWrittenFile(writer, account));
+    for (const writer of writers) {
+      const text = printedText(writer) ?? printedAtExit(writer);
       const line = text?.split(/\n|\\n/).find((candidate) => candidate.trim() !== '');
-      const logs = !midLine && line !== undefined && (!MANIFEST_LINE.test(line) || printsBuildVariable(writer));
+      const logs = !midLine && line !== undefined && (!MANIFEST_LINE.test(line) || (!printsFiles && printsBuildVariable(writer)));
       const chatters = !midLine && (isChatty(writer) || updatesDependencies(writer, plugin, setup));
       if (text === undefined ? !isQuiet(writer) : text !== '') midLine = text !== undefined && !/(\n|\\n)$/.test(text);
       if (beforeFailure.has(writer)) continue;
@@ -40,11 +43,19 @@ export const stdoutNotManifests: Rule = {
         severity: writer.conditional && hasDebugSwitch ? 'warning' : 'error',
         message: `${title} ${logs ? `prints a log line with ${nameOf(writer)}` : `runs ${nameOf(writer)}, which prints its own messages`} on stdout. `
           + 'Argo CD parses all of stdout as manifests, so the render fails or the text ends up in a resource.',
-        fix: logs ? 'Add `>&2` to the command.' : 'Add `>&2` to the command, or move it to `init`, whose stdout is dropped.',
+        fix: `Add \`>&2\` to the command${logs ? '' : ', or move it to `init`, whose stdout is dropped'}.`
+          + (writers.every((other) => other === writer || isQuiet(other) || relaysWrittenFile(other, account)) ? ' Print the manifests on stdout: nothing does yet.' : ''),
       });
     }
   }, ['generate']),
 };
+
+/** The text of a plain `echo` in a trap on EXIT. */
+function printedAtExit({ name, args: [action, ...signals] }: Invocation): string | undefined {
+  const code = name === 'trap' && signals.some(({ value }) => value === 'EXIT') ? action.value ?? '' : '';
+  const text = /\b(if|case)\b|\$\?|[{(]/.test(code) ? undefined : /(?:^|;)\s*echo +["']?([A-Za-z][^>|;]*)(?:;|$)/.exec(code)?.[1];
+  return text && `${text}\n`;
+}
 
 function printsBuildVariable({ name, args }: Invocation): boolean {
   const parts = name === 'echo' ? args.flatMap((word) => word.parts) : [];

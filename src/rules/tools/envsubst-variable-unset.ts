@@ -1,7 +1,7 @@
 import { inRuns, levelOf, Problem, rendersOf, titleOf } from './support';
 import { givenVariablesOf, inputsOf } from '../../analysis/source-variables';
 import { Substitution, substitutionsOf } from '../../analysis/tools/envsubst';
-import { followsUnknownWork, settingOf } from '../../analysis/tools/runs';
+import { followsUnknownWork, runsBefore, settingOf } from '../../analysis/tools/runs';
 import { Render } from '../../analysis/tools/values';
 import { ENV_PREFIX } from '../../argocd/variables';
 import { Rule } from '../rule';
@@ -13,7 +13,7 @@ export const envsubstVariableUnset: Rule = {
   why: `It puts nothing in its place, and succeeds. That hits \`$FOO\` where an Application's \`FOO\` arrives as \`${ENV_PREFIX}FOO\`, and text such as nginx's \`$host\`.`,
   fix: `Write \`\${${ENV_PREFIX}FOO}\`, and give envsubst the list of names to replace.`,
 
-  ...inRuns((run) => run.tool === 'envsubst' && !followsUnknownWork(run), (run, setup) => {
+  ...inRuns((run) => run.tool === 'envsubst' && !followsUnknownWork(run) && !runsBefore(run).some(({ tool }) => tool === 'sed'), (run, setup) => {
     const problems = rendersOf(run, setup).flatMap((render) => substitutionsOf(render).flatMap((substitution) => judge(substitution, render) ?? []));
     return problems.find(({ severity }) => severity === 'error') ?? problems[0];
   }),
@@ -24,11 +24,12 @@ function judge({ name, file, certain }: Substitution, { run, source, setup }: Re
   const { env, complete } = inputsOf(source, setup);
   const isAssigned = run.account.assignments.some((assignment) => assignment.name === name && assignment.exported);
   if (set === 'yes' || isAssigned || !complete || /^(ARGOCD_APP_|KUBE_)/.test(name) || givenVariablesOf(source, setup).some((given) => given.name === name)) return undefined;
+  const mayComeFromEnvFrom = set === 'unknown' && (run.plugin.sidecar?.field.get('envFrom').exists ?? true);
   const start = `${titleOf(run)} replaces $${name}${file ? ` in ${file}` : ''} with nothing`;
   const application = `Application "${source.application.name}"`;
   if (env.some((entry) => entry.name === name)) {
     return {
-      severity: levelOf(run, certain && !run.plugin.sidecar?.field.get('envFrom').exists),
+      severity: levelOf(run, certain && !mayComeFromEnvFrom),
       message: `${start}, because the ${name} that ${application} sets arrives as ${ENV_PREFIX}${name}.`,
       fix: `Write \${${ENV_PREFIX}${name}}, or run \`export ${name}="$${ENV_PREFIX}${name}"\` first.`,
       related: [source.field],
@@ -36,7 +37,7 @@ function judge({ name, file, certain }: Substitution, { run, source, setup }: Re
   }
   // A variable in capitals may be empty on purpose. One in lower case is another program's.
   const isForeign = name !== name.toUpperCase() && !name.startsWith(ENV_PREFIX);
-  if (!file || (set === 'unknown' && !isForeign)) return undefined;
+  if (!file || mayComeFromEnvFrom || (set === 'unknown' && !isForeign)) return undefined;
   return {
     severity: levelOf(run, certain && isForeign),
     message: `${start}, because nothing sets it for ${application}. The render succeeds without that text.`,

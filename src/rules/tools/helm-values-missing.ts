@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { inRuns, isHelmTemplate, levelOf, Problem, rendersOf, titleOf } from './support';
 import { scriptsOf } from '../../analysis/scripts';
+import { readOptions } from '../../analysis/tools/options';
 import { followsUnknownWork, Run } from '../../analysis/tools/runs';
-import { pathOf } from '../../analysis/tools/values';
+import { pathOf, Render, valueOf } from '../../analysis/tools/values';
 import { Word } from '../../shell/account';
-import { sameValue, sketch } from '../../shell/word';
+import { literalWord, sameValue, sketch } from '../../shell/word';
 import { Rule } from '../rule';
 
 export const helmValuesMissing: Rule = {
@@ -15,8 +16,9 @@ export const helmValuesMissing: Rule = {
   fix: 'Commit the file, or correct its path.',
 
   ...inRuns((run) => isHelmTemplate(run) && !run.invocation.conditional && !followsUnknownWork(run), (run, setup) => {
-    const files = run.options.values('-f', '--values').filter((word) => !word.optional && !isPrepared(word, run));
-    return files.flatMap((word) => rendersOf(run, setup).flatMap((render): Problem[] => {
+    const isNeeded = (word: Word): boolean => !word.optional && !isPrepared(word, run);
+    const files = run.options.values('-f', '--values').filter(isNeeded);
+    return rendersOf(run, setup).flatMap((render) => [...files, ...filesAmongFlags(render).filter(isNeeded)].flatMap((word): Problem[] => {
       const file = pathOf(word, render);
       // Helm splits the value at commas, `-` is stdin, and another rule covers `$values/`.
       if (!file || file.tree.kindOf(file.path) || /[,\s$]|(^|\/)-$/.test(file.path)) return [];
@@ -30,6 +32,14 @@ export const helmValuesMissing: Rule = {
     }));
   }),
 };
+
+/** The value files in an unquoted variable that holds flags. */
+function filesAmongFlags(render: Render): Word[] {
+  return render.run.options.open.flatMap((word) => {
+    const words = valueOf(word, render)?.split(/\s+/).map((text) => ({ ...literalWord(word.place, text), text: word.text })) ?? [];
+    return readOptions(words, '-f --values').values('-f', '--values').filter(({ value }) => !/[*?]/.test(value ?? ''));
+  });
+}
 
 /** Whether the script writes or tests a file of that name. */
 function isPrepared(file: Word, run: Run): boolean {

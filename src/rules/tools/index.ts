@@ -6,6 +6,7 @@ import { downloadNotVerified } from './download-not-verified';
 import { downloadWrongArchitecture } from './download-wrong-architecture';
 import { envsubstExposesSecrets } from './envsubst-exposes-secrets';
 import { envsubstVariableUnset } from './envsubst-variable-unset';
+import { flagsPassedAsOne } from './flags-passed-as-one';
 import { gitCredentialsNotRequested } from './git-credentials-not-requested';
 import { gitCredentialsNotWired } from './git-credentials-not-wired';
 import { gitDirectoryNotSent } from './git-directory-not-sent';
@@ -27,6 +28,7 @@ import { kustomizeInputNotListed } from './kustomize-input-not-listed';
 import { kustomizePluginNotExecutable } from './kustomize-plugin-not-executable';
 import { kustomizePluginNotFound } from './kustomize-plugin-not-found';
 import { renderInputMissing } from './render-input-missing';
+import { sourcePathRepeated } from './source-path-repeated';
 import { tankaOutputWithheld } from './tanka-output-withheld';
 import { tokenNotMounted } from './token-not-mounted';
 import { toolHomeNotWritable } from './tool-home-not-writable';
@@ -48,6 +50,7 @@ export const TOOL_RULES: readonly Rule[] = [
   downloadWrongArchitecture,
   envsubstExposesSecrets,
   envsubstVariableUnset,
+  flagsPassedAsOne,
   gitCredentialsNotRequested,
   gitCredentialsNotWired,
   gitDirectoryNotSent,
@@ -69,6 +72,7 @@ export const TOOL_RULES: readonly Rule[] = [
   kustomizePluginNotExecutable,
   kustomizePluginNotFound,
   renderInputMissing,
+  sourcePathRepeated,
   tankaOutputWithheld,
   tokenNotMounted,
   toolHomeNotWritable,

@@ -1,10 +1,11 @@
 import { inRenders, isDeliberate, isHelmTemplate, isKustomizeBuild, Problem, titleOf } from './support';
 import { scriptsOf } from '../../analysis/scripts';
-import { followsUnknownWork, is, Run, runsBefore } from '../../analysis/tools/runs';
+import { followsUnknownWork, is, Run, runsBefore, runsOf } from '../../analysis/tools/runs';
 import { pathOf, Render, valueOf } from '../../analysis/tools/values';
 import { KUSTOMIZATION_FILES } from '../../argocd/source-types';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
+import { isRenderer } from '../scripts/support/programs';
 
 const FIX = 'Correct the path, which starts at the Application\'s directory, or give the Application another plugin.';
 
@@ -18,8 +19,13 @@ export const renderInputMissing: Rule = {
   ...inRenders((run) => (isHelmTemplate(run) || isKustomizeBuild(run)) && isEssential(run) && !mayFollowCreation(run), judge),
 };
 
-function isEssential({ invocation: { conditional, failure }, options }: Run): boolean {
-  return !conditional && failure.kind !== 'handled' && options.open.length === 0 && !options.has('--repo');
+function isEssential(run: Run): boolean {
+  const { invocation: { conditional, failure }, options } = run;
+  const others = runsOf(run.plugin).filter((other) => other !== run && isRenderer(other.invocation));
+  const operandOf = (one: Run): string | undefined => one.options.operands.at(-1)?.text;
+  const onlyTriesAgain = others.some((other) => other.tool === run.tool)
+    && others.every((other) => other.tool !== run.tool || operandOf(other) === operandOf(run));
+  return !conditional && (failure.kind !== 'handled' || onlyTriesAgain) && options.open.length === 0 && !options.has('--repo');
 }
 
 function mayFollowCreation(run: Run): boolean {

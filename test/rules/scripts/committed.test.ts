@@ -11,6 +11,8 @@ describeRule('pipe-hides-failure', [
   ['error', { generate: ['./render.sh'], spec: { preserveFileMode: true }, repo: { 'app/render.sh': { content: `#!/bin/bash\n${PIPE}`, executable: true } } }],
   ['error', { repo: { 'app/render.sh': '. ../lib.sh\nrender', 'lib.sh': `render() {\n${PIPE}}` } }],
   ['fine', { repo: { 'app/render.sh': SAFE } }],
+  ['fine', { init: 'sed -i "1i set -o pipefail" render.sh', repo: { 'app/render.sh': PIPE } }],
+  ['fine', { repo: { 'app/render.sh': `. ./.env\n${SAFE}`, 'app/.env': 'A=1\r\n' } }],
   ['fine', { repo: { 'app/render.sh': '\0GITCRYPT\0(' } }],
 ], common);
 
@@ -32,4 +34,12 @@ test('each Application is judged by its own script, and the plugin\'s own fault 
   const { findings } = checkYaml([...install([plugin]), ...apps], { version: '3.4.3', repo: { 'a/render.sh': 'cat x.yaml', 'b/render.sh': 'cat x.yaml | sed s/a/b/' } });
   expect(findings.filter(({ severity }) => severity === 'error').map(({ rule, file }) => `${rule} ${file}`).sort())
     .toEqual(['pipe-hides-failure b/render.sh', 'stdout-not-manifests input.yaml']);
+});
+
+test('a fault in a plugin that nothing runs or names is a warning', () => {
+  const spare = { kind: 'ConfigManagementPlugin', metadata: { name: 'spare' }, spec: { generate: { command: ['echo', 'hi'] } } };
+  const holder = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'spare', namespace: 'argocd' }, data: { 'plugin.yaml': JSON.stringify(spare) } };
+  const levelIn = (objects: object[]) => checkYaml(objects, { version: '3.4.3' }).findings.find(({ rule }) => rule === 'stdout-not-manifests')?.severity;
+  expect(levelIn([...install([{ name: 'demo', generate: { command: ['cat', 'a'] } }]), holder])).toBe('warning');
+  expect(levelIn([holder])).toBe('error');
 });

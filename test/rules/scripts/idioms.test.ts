@@ -57,6 +57,10 @@ describeRule('output-malformed', [
 const UMBRELLA = { 'app/Chart.yaml': 'name: app\ndependencies: [{name: db, repository: "file://../db"}]' };
 describeRule('stdout-not-manifests', [
   ['error', `echo "$ARGOCD_APP_NAME"; ${RENDER}`],
+  ['error', `trap 'rm -f a; echo done' EXIT; ${RENDER}`],
+  ['fine', `trap 'echo done >&2' EXIT; ${RENDER}`],
+  ['error', `tar --version; ${RENDER}`],
+  ['fine', `git log -1 --format='# %h' && ${RENDER}`],
   ['error', 'helm install x . --dry-run'],
   ['warning', `${RENDER} 2>&1`],
   ['fine', `out=$(${RENDER} 2>&1) || exit 1; echo "$out"`],
@@ -70,6 +74,7 @@ const BARE = { 'app/a.yaml': resource('a'), 'app/b.yaml': resource('b') };
 describeRule('documents-not-separated', [
   ['error', 'cat *.yaml'],
   ['error', 'set -e; for f in *.yaml; do cat "$f"; done'],
+  ['warning', 'set -e; for f in *.yaml; do if [ "$f" = "$ARGOCD_APP_NAME.yaml" ]; then cat "$f"; else :; fi; done'],
   ['error', 'helm template . && cat a.yaml'],
   ['fine', { generate: 'cat *.yaml', repo: { ...BARE, 'app/b.yaml': `# Second.\n---\n${resource('b')}` } }],
   ['warning', { generate: 'cat *.yaml', repo: undefined }],
@@ -78,6 +83,7 @@ describeRule('documents-not-separated', [
 describeRule('failure-ignored', [
   ['warning', `cd "overlays/$ARGOCD_ENV_STAGE"; ${RENDER}`],
   ['fine', 'for f in *.yaml; do echo ---; cat "$f"; done'],
+  ['warning', 'set -e; for d in $(find overlays -type d); do echo ---; kustomize build "$d"; done'],
   ['fine', `cd "overlays/$ARGOCD_ENV_STAGE" && ${RENDER}`],
   ['fine', sh(`for i in 1 2; do ${RENDER} > out && break; [ $i = 2 ] && exit 1; done; cat out`)],
 ]);
@@ -86,6 +92,14 @@ describeRule('pipe-hides-failure', [
   ['warning', `out=$(${RENDER} | sed s/a/b/); [ -n "$out" ] || exit 1; echo "$out"`],
   ['fine', { generate: `${RENDER} | sed s/a/b/`, sidecar: { env: [{ name: 'SHELLOPTS', value: 'errexit:pipefail' }] } }],
   ['error', `need() { [ -f "$1" ] && return; exit 1; }; need a; ${RENDER} | sed s/a/b/`],
+]);
+
+describeRule('generate-may-print-nothing', [
+  ['warning', `[ -f a ] || exit 0; ${RENDER}`],
+  ['fine', `[ -f a ] || exit 1; ${RENDER}`],
+  ['warning', `if [ -f a ]; then ${RENDER}; elif [ -f b ]; then helm template .; fi`],
+  ['fine', `if [ -f a ]; then ${RENDER}; else exit 1; fi`],
+  ['fine', `if [ -f a ]; then exec ${RENDER}; fi; exit 1`],
 ]);
 
 describeRule('repo-script-not-executable', [

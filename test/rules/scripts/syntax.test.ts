@@ -19,7 +19,7 @@ describeRule('pipefail-under-dash', [
 ]);
 
 describeRule('bashism-under-sh', [
-  ['error', sh('if [[ -f x ]]; then helm template .; fi')],
+  ['error', sh('if [[ -f x ]]; then helm template .; else exit 1; fi')],
   ['error', sh('[ "$ARGOCD_APP_NAME" == a ] && helm template .')],
   ['error', sh('helm template "${ARGOCD_APP_NAME//_/-}" .')],
   ['error', { generate: ['sh', '/usr/local/bin/a.sh'], scripts: { 'a.sh': '#!/bin/bash\na=(.)\nhelm template "${a[@]}"' } }],
@@ -27,7 +27,7 @@ describeRule('bashism-under-sh', [
   ['warning', { init: sh('helm dependency build &> /dev/null') }],
   ['fine', alpine('[[ -f x ]] || true')],
   ['fine', sh('helm template "${ARGOCD_APP_NAME#*_}" . --set "a=[[b]]"')],
-  ['fine', 'if [[ -f x ]]; then helm template .; fi'],
+  ['fine', 'if [[ -f x ]]; then helm template .; else exit 1; fi'],
 ]);
 
 describeRule('argv-not-split', [

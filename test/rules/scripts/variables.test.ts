@@ -34,7 +34,7 @@ describeRule('required-input-missing', [
   ['fine', { generate: strictly('$ARGOCD_ENV_FOO'), sidecar: env('ARGOCD_ENV_FOO') }],
   ['fine', strictly('${ARGOCD_ENV_FOO:-}')],
   ['fine', strictly('${ARGOCD_ENV_FOO:+$ARGOCD_ENV_FOO}')],
-  ['fine', `if [ -n "\${ARGOCD_ENV_FOO:-}" ]; then ${strictly('$ARGOCD_ENV_FOO')}; fi`],
+  ['fine', `if [ -n "\${ARGOCD_ENV_FOO:-}" ]; then ${strictly('$ARGOCD_ENV_FOO')}; else exit 1; fi`],
   ['fine', reading('$ARGOCD_ENV_FOO')],
 ], { app: {} });
 

@@ -11,6 +11,8 @@ describeRule('render-input-missing', { run: HELM, repo: { 'app/chart/Chart.yaml'
   ['an overlay that is not there', { run: 'kustomize build "$ARGOCD_ENV_DIR"', appEnv: { DIR: 'prod' } }, 'error', 'app/prod'],
   ['an overlay that is there', { run: 'kustomize build "$ARGOCD_ENV_DIR"', appEnv: { DIR: 'base' } }],
   ['a kustomization that the script makes', { run: 'kustomize create --autodetect; kustomize build' }],
+  ['a second try', { run: `if ${HELM}; then exit 0; fi; helm dependency build >&2; ${HELM}` }, 'error', 'has no Chart.yaml'],
+  ['another tool as the fallback', { run: `${HELM} || kustomize build base` }],
   ['a test first', { run: `if [ -f Chart.yaml ]; then ${HELM}; fi` }],
 ]);
 
@@ -54,6 +56,9 @@ describeRule('envsubst-variable-unset', { run: 'envsubst < a.yaml', appEnv: { HO
   ['no prefix in the list', { run: 'envsubst \'$HOST\' < a.yaml', repo: undefined }, 'error', 'ARGOCD_ENV_HOST'],
   ['through kustomize', { run: 'kustomize build | envsubst', repo: { 'app/kustomization.yaml': 'resources: [a.yaml]', 'app/a.yaml': 'a: $HOST' } }, 'error'],
   ['the prefix in the file', { repo: { 'app/a.yaml': 'host: ${ARGOCD_ENV_HOST} # or $HOST' } }],
+  ['listed but not used', { run: 'envsubst \'$HOST\' < a.yaml', repo: { 'app/a.yaml': 'a: 1' } }],
+  ['perhaps from envFrom', { repo: { 'app/a.yaml': 'a: ${zone}' }, sidecar: { envFrom: [{ configMapRef: { name: 'v' } }] } }],
+  ['a directive of a patch', { run: 'kustomize build | envsubst', repo: { 'app/kustomization.yaml': 'patches: [{patch: "$patch: delete"}]' } }],
   ['passed on', { run: 'HOST="$ARGOCD_ENV_HOST" envsubst < a.yaml' }],
   ['every prefix dropped', { run: 'for v in ${!ARGOCD_ENV_@}; do export "${v#ARGOCD_ENV_}=${!v}"; done; envsubst < a.yaml' }],
   ['a variable of nginx', { repo: { 'app/a.yaml': 'conf: return $request_uri;' } }, 'error', '$request_uri'],
@@ -67,6 +72,23 @@ describeRule('kustomize-flag-missing', { run: 'kubectl kustomize .', repo: { 'ap
 
 describeRule('helm-capabilities-not-passed', { run: HELM, repo: { ...CHART, 'app/templates/a.yaml': '{{ .Capabilities.APIVersions.Has "security.openshift.io/v1" }}' } }, [
   ['an API that only OpenShift has', {}, 'warning'],
+]);
+
+describeRule('source-path-repeated', { run: 'cd "$ARGOCD_APP_SOURCE_PATH" && kustomize build' }, [
+  ['cd', {}, 'error', 'app/app'],
+  ['an operand', { run: 'kustomize build "./$ARGOCD_APP_SOURCE_PATH/base"' }, 'error'],
+  ['an app at the root', { source: { path: '.' } }],
+  ['from the root', { run: 'cd "$(git rev-parse --show-toplevel)"; kustomize build "$ARGOCD_APP_SOURCE_PATH"' }],
+]);
+
+describeRule('flags-passed-as-one', { run: `${HELM} "$ARGOCD_ENV_ARGS"`, appEnv: { ARGS: '--set a=b' } }, [
+  ['a flag and its value', {}, 'error', 'one argument'],
+  ['one word', { appEnv: { ARGS: '--set=a=b' } }],
+]);
+
+describeRule('helm-values-missing', { run: `${HELM} $ARGOCD_ENV_ARGS`, repo: { ...CHART, 'app/prod.yaml': '' } }, [
+  ['among flags from the Application', { appEnv: { ARGS: '--set a=b -f prd.yaml' } }, 'error', 'app/prd.yaml'],
+  ['the right name', { appEnv: { ARGS: '--set a=b -f prod.yaml' } }],
 ]);
 
 describeRule('download-wrong-architecture', { run: 'cat a.yaml' }, [

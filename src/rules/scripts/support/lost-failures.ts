@@ -20,7 +20,7 @@ export function lostFailuresOf({ account }: Subject): LostFailure[] {
   const lost = [...routesOf(account)].reverse().flatMap(([invocation, route]): LostFailure[] => {
     const { failure } = invocation;
     if (failure.kind !== 'lost') return [];
-    if (entersUnchecked(invocation, failure, account)) return [{ invocation, failure, severity: 'warning' }];
+    if (entersUnchecked(invocation, failure, account) || listsUnchecked(invocation, account)) return [{ invocation, failure, severity: 'warning' }];
     const renders = isRenderer(invocation);
     const supplies = route === 'verbatim' || route === 'filtered';
     if (renders ? route === 'none' && !writesFilesInstead(invocation) : !supplies || isHarmless(invocation, failure)) return [];
@@ -38,6 +38,13 @@ function entersUnchecked(invocation: Invocation, { cause }: LostFailure['failure
   return invocation.name === 'cd' && cause === 'no-errexit' && !invocation.conditional
     && invocation.args.some((word) => variablesIn(word.parts).some(isApplicationInput))
     && invocations.slice(invocations.indexOf(invocation)).some(isRenderer);
+}
+
+/** When the `find` or `ls` that feeds a loop fails, the loop just renders less. */
+function listsUnchecked(invocation: Invocation, { invocations }: Account): boolean {
+  return /^(find|ls)$/.test(invocation.name ?? '') && !hardlyFails(invocation) && invocation.stderr.kind !== 'null'
+    && invocations.some((other) => other.repeated && isRenderer(other)
+      && other.args.some((word) => ingredients(word.parts).some((part) => part.kind === 'output' && part.stream === invocation.stdout)));
 }
 
 function isHarmless(invocation: Invocation, { cause }: LostFailure['failure']): boolean {

@@ -57,15 +57,17 @@ const CHATTY: Patterns = {
   'command': /^ -[vV] /,
   'cp': VERBOSE,
   'date': ANY,
+  'df': ANY,
+  'du': ANY,
   'env': /^ $/,
   'find': /^(?!.* (-exec|-execdir|-delete|-f?printf|\0) )/,
-  'git': /^ (status|rev-parse|describe|log|--version) |^ pull (?!.*(-q|--quiet) )/,
-  'helm': /^ (repo (add|update|list)|dep\w* (build|up\w*|list)|plugin (install|list)|lint|version|env|package|install|upgrade) | --output-dir[ =]/,
-  'helmfile': / (apply|sync|diff|lint|list|version) /,
+  'git': /^ (status|rev-parse|describe) |^ log (?!.*--(format|pretty))|^ pull (?!.*(-q|--quiet) )/,
+  'helm': /^ (--debug )?(repo (add|update|list)|dep\w* (build|up\w*|list)|plugin (install|list)|lint|version|env|package|show (chart|values)|install|upgrade) | --output-dir[ =]/,
+  'helmfile': /^(?!.* template ).* (apply|sync|diff|lint|list) /,
   'hostname': ANY,
   'id': ANY,
   'kubectl': /^(?!.* (-o|--output|\0)) (apply|version) /,
-  'kustomize': /^ version /,
+  'kustomize': /^ (version|edit fix) /,
   'ls': ANY,
   'mkdir': VERBOSE,
   'mv': VERBOSE,
@@ -74,13 +76,14 @@ const CHATTY: Patterns = {
   'pip3': PIP,
   'pnpm': /^(?!.* (-s|--silent|--reporter[ =]silent) ) (install|i) /,
   'popd': ANY,
-  'printenv': /^ $/,
+  'printenv': /^ (ARGOCD_APP_\w+ )?$/,
   'pushd': ANY,
   'pwd': ANY,
   'rm': VERBOSE,
   'set': /^ $/,
   'sha256sum': /^(?!.* (--quiet|--status|-s) )/,
   'tar': /^(?!.*O) -?(?=[a-z]*x)[a-z]*v/,
+  'tree': ANY,
   'type': ANY,
   'uname': ANY,
   'unzip': /^(?!.* -[a-z]*[pq])/,
@@ -104,7 +107,9 @@ export function writesFilesInstead(invocation: Invocation): boolean {
 }
 
 export function isChatty(invocation: Invocation): boolean {
-  return matches(CHATTY, invocation);
+  const { kind, args, name = '' } = invocation;
+  const asksVersion = kind === 'program' && args.length === 1 && (args[0].value === '--version' || (args[0].value === 'version' && Object.hasOwn(RENDERERS, name)));
+  return asksVersion || matches(CHATTY, invocation);
 }
 
 const TEXT_FILTERS = new Set(['awk', 'base64', 'cat', 'cut', 'envsubst', 'grep', 'head', 'sed', 'sort', 'tail', 'tee', 'tr', 'uniq']);

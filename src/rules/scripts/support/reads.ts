@@ -57,7 +57,7 @@ export const readsOf = memoize((subject: Subject): readonly Read[] => {
 });
 
 /** How programs are told to read a variable by themselves. */
-const READ_BY_PROGRAM = new Map([['printenv', /^(\w+)$/g], ['yq', /\b(?:str)?env\((\w+)\)/g], ['jq', /(?:(?<![.\w$])env|\$ENV)\.(\w+)/g]]);
+const READ_BY_PROGRAM = new Map([['printenv', /^(\w+)$/g], ['yq', /\b(?:str)?env\((\w+)\)/g], ['jq', /(?:(?<![.\w$"])env|\$ENV)\.(\w+)/g]]);
 
 /** What becomes of an unset one is the program's affair, so each counts as tested. */
 function usesWithin({ name: program = '', args, environment, afterUnknownCode }: Invocation): VariableUse[] {

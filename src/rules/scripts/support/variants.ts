@@ -1,4 +1,9 @@
 import { variantsOf } from '../../../analysis/committed-scripts';
+import { allSources } from '../../../analysis/per-source';
+import { pluginsOf } from '../../../analysis/plugins';
+import { specOf } from '../../../analysis/source-spec';
+import { Plugin } from '../../../model/plugin';
+import { Setup } from '../../../model/setup';
 import { Reporter, Rule } from '../../rule';
 
 /** Makes a rule about a plugin's commands follow them into the scripts that its Applications keep in their repository. */
@@ -9,6 +14,7 @@ export function withCommittedScripts(rule: Rule): Rule {
     checkPlugin(plugin, setup, report): void {
       const { plugins, complete } = variantsOf(setup, plugin);
       if (!complete) report.notChecked(`the Applications of plugin "${plugin.effectiveName}" have too many different scripts to read them all`, plugin.field);
+      const idle = isIdle(plugin, setup);
       const seen = new Set<string>();
       for (const variant of plugins) {
         // A fault in the plugin's own text shows in each variant.
@@ -17,7 +23,7 @@ export function withCommittedScripts(rule: Rule): Rule {
           notChecked: (reason, at) => report.notChecked(reason, at),
           fault(fault): void {
             const key = JSON.stringify([fault.at.document.origin, fault.at.path, fault.offset, fault.message]);
-            if (!earlier.has(key)) report.fault(fault);
+            if (!earlier.has(key)) report.fault(idle ? { ...fault, severity: 'warning' } : fault);
             seen.add(key);
           },
         };
@@ -25,4 +31,10 @@ export function withCommittedScripts(rule: Rule): Rule {
       }
     },
   };
+}
+
+/** No sidecar runs it and no Application names it, so nothing fails today. */
+function isIdle(plugin: Plugin, setup: Setup): boolean {
+  return plugin.origin === 'unmounted' && pluginsOf(setup).unknown === undefined
+    && !allSources(setup).some((source) => specOf(source, setup).pluginName === plugin.effectiveName);
 }

@@ -1,0 +1,54 @@
+import { Field } from '../../model/field';
+import { Application } from '../../model/setup';
+import { Rule } from '../rule';
+
+/** What the Git and cluster generators give. None is a function of Go's templates or of Sprig. */
+const GENERATED = ['path', 'name', 'nameNormalized', 'server'];
+/** Functions that share a name with a likely key of a list. */
+const FUNCTIONS = /^(now|list|dict|end|else|break|continue|true|false|nil|print|println|uuidv4)$/;
+/** Go's way to write braces as text, and its comments. */
+const ESCAPED = /\{\{[^{}`"]*(`[^`]*`|"(\\.|[^"\\])*")|\{\{-?\s*\/\*[^]*?\*\//g;
+const PARAMETER = /\{\{\s*(\.?)(\w+)([\w.]*)\s*\}\}/g;
+
+export const templateDialectMismatch: Rule = {
+  id: 'template-dialect-mismatch',
+  severity: 'error',
+  summary: 'An ApplicationSet writes a parameter in the other one of its two template languages.',
+  why: 'With `goTemplate: true`, `{{name}}` is an unknown function and no Application is generated. Without it, `{{.name}}` stays in the Application as text.',
+  fix: 'Write `{{.name}}` with `goTemplate: true`, and `{{name}}` without.',
+  checkSetup(setup, report) {
+    for (const application of setup.applications.filter(({ templated }) => templated)) {
+      const go = application.field.get('spec', 'goTemplate').flag === true;
+      // Before then the key is dropped, which has a rule of its own.
+      if (go && setup.version?.has('goTemplate') === false) continue;
+      const names = new Set([...GENERATED, ...listKeysIn(application.field.get('spec', 'generators'))]);
+      const [misuse] = textsOf(application, go).flatMap((at) => [...at.text!.replace(ESCAPED, '').matchAll(PARAMETER)]
+        .filter(([, dot, name]) => (dot === '') === go && names.has(name) && !FUNCTIONS.test(name)).map((match) => ({ at, match })));
+      if (!misuse) continue;
+      const { at, match: [written, , name, rest] } = misuse;
+      const right = go ? `{{.${name}${rest || (name === 'path' ? '.path' : '')}}}` : `{{${name}${rest === '.path' ? '' : rest}}}`;
+      report.fault({
+        at,
+        message: `ApplicationSet "${application.field.get('metadata', 'name').text}" has ${written} ${go ? 'with' : 'without'} goTemplate, `
+          + `so ${go ? 'its template cannot be parsed and it generates nothing' : 'that text stays in the Applications as it is'}.`,
+        fix: `Write ${right}.`,
+      });
+    }
+  },
+};
+
+function listKeysIn(generators: Field): string[] {
+  return generators.items().flatMap((generator) => [
+    ...generator.get('list', 'elements').items().flatMap((element) => element.entries().map(([key]) => key)),
+    ...['matrix', 'merge'].flatMap((kind) => listKeysIn(generator.get(kind, 'generators'))),
+  ]);
+}
+
+/** Without goTemplate, values may hold `{{.name}}` for a later tool, so only what Argo CD itself reads counts. */
+function textsOf({ metadata, spec }: Application, go: boolean): Field[] {
+  const within = (field: Field): Field[] =>
+    (field.text === undefined ? [...field.items(), ...field.entries().map(([, value]) => value)].flatMap(within) : [field]);
+  const sources = [spec.get('source'), ...spec.get('sources').items()];
+  const read = [metadata.get('name'), spec.get('destination'), ...sources.flatMap((source) => [source.get('path'), source.get('plugin', 'name')])];
+  return (go ? [metadata, spec] : read).flatMap(within);
+}

@@ -1,0 +1,46 @@
+import { Account, Flow, Invocation } from '../../shell/account';
+import { flowsIn, invocationsIn } from '../../shell/flow';
+import { isQuiet, writersOf } from '../../shell/output';
+import { Rule } from '../rule';
+import { inPluginCommands } from './support/subjects';
+
+const FIX = 'End that way through the script with a message on stderr and `exit 1`.';
+
+export const generateMayPrintNothing: Rule = {
+  id: 'generate-may-print-nothing',
+  severity: 'warning',
+  summary: 'One way through `generate` succeeds without printing anything.',
+  why: 'Argo CD takes that as an app with no resources, all of which it may then prune.',
+  fix: FIX,
+
+  ...inPluginCommands(({ account, title }, _setup, report) => {
+    const writers = writersOf(account).filter((writer) => !isQuiet(writer));
+    if (writers.length === 0 || !writers.every(({ conditional }) => conditional) || !account.complete) return;
+    const exit = earlyExit(account, writers[0]);
+    const test = exit ?? unansweredTest(account, writers);
+    if (!test) return;
+    report.fault({
+      ...test.place,
+      message: `${title} prints nothing and succeeds ${exit ? 'at this `exit 0`' : 'when this test fails, as its `if` has no `else`'}. `
+        + 'Argo CD takes that as an app with no resources, and may prune all that it has.',
+      fix: FIX,
+    });
+  }, ['generate']),
+};
+
+function earlyExit({ invocations }: Account, first: Invocation): Invocation | undefined {
+  return invocations.slice(0, invocations.indexOf(first))
+    .find(({ name, args, shell, stdout }) => name === 'exit' && args[0]?.value === '0' && shell === first.shell && stdout.kind === 'stdout');
+}
+
+/** The last test of an `if` that holds every writer and is followed by no `exit`. */
+function unansweredTest({ flow, invocations }: Account, writers: readonly Invocation[]): Invocation | undefined {
+  const choice = flowsIn(flow).find((inner) => inner.kind === 'if' && writers.every((writer) => invocationsIn(inner).includes(writer)));
+  const after = choice ? invocations.slice(invocations.indexOf(invocationsIn(choice).at(-1)!) + 1) : [];
+  return after.some(({ name }) => name === 'exit' || name === 'false') ? undefined : lastTestOf(choice);
+}
+
+function lastTestOf(flow: Flow | undefined): Invocation | undefined {
+  if (flow?.kind !== 'if') return undefined;
+  return flow.otherwise ? lastTestOf(flow.otherwise) : invocationsIn(flow.condition)[0];
+}
