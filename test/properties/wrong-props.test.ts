@@ -70,7 +70,7 @@ test.each(NAMES)('%s names each wrong prop', (name) => {
     }
   }
   expect(misses).toEqual([]);
-  expect(errorOf(call)).toBeUndefined();
+  expect(errorOf(everyCall(new Fixture())[name]())).toBeUndefined();
 });
 
 test.each(NAMES.filter((name) => !name.startsWith('Check')))('%s ignores later changes to its props', (name) => {
