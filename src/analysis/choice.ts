@@ -162,7 +162,8 @@ function doubtOf({ plugin, reason }: Reply): string {
 }
 
 function undecided(doubt: string): Choice {
-  return { outcome: 'undecided', doubt, replies: [] };
+  // Adding `plugin` to a copy would give each such choice a hidden class of its own.
+  return { outcome: 'undecided', doubt, plugin: undefined, replies: [] };
 }
 
 function failed(failure: Failure): Choice {

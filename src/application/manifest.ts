@@ -20,7 +20,8 @@ export interface ApplicationMetadata {
 }
 
 function sourcesOf(options: ApplicationOptions): AdditionalSource[] {
-  return [{ ...options.source, plugin: options.plugin, env: options.env, parameters: options.parameters }, ...options.additionalSources ?? []];
+  // Spreads come last: on Node.js 20, a key added after a leading spread makes a new hidden class each time.
+  return [{ plugin: options.plugin, env: options.env, parameters: options.parameters, ...options.source }, ...options.additionalSources ?? []];
 }
 
 function propOf(index: number): string {
@@ -53,7 +54,7 @@ function syncPolicyJson({ retry, ...policy }: SyncPolicy): Json {
   const backoff = retry?.backoff || retry?.factor || retry?.maxBackoff
     ? { duration: seconds(retry.backoff), factor: retry.factor, maxDuration: seconds(retry.maxBackoff) }
     : undefined;
-  return { ...policy, retry: retry && { limit: retry.limit, backoff } };
+  return { retry: retry && { limit: retry.limit, backoff }, ...policy };
 }
 
 export function applicationMetadata(options: ApplicationOptions, templating: Templating): ApplicationMetadata {
@@ -75,7 +76,7 @@ export function applicationSpec(where: string, options: ApplicationOptions, temp
   return {
     project: options.project ?? 'default',
     ...(sources.length === 1 ? { source: sources[0] } : { sources }),
-    destination: destination.name ? destination : { ...destination, server: destination.server ?? IN_CLUSTER },
+    destination: destination.name ? destination : { namespace: destination.namespace, server: destination.server ?? IN_CLUSTER },
     syncPolicy: options.syncPolicy && syncPolicyJson(options.syncPolicy),
     ignoreDifferences: options.ignoreDifferences,
     revisionHistoryLimit: options.revisionHistoryLimit,

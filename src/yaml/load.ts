@@ -45,7 +45,7 @@ export function loadInPieces(text: string): (Loaded & { readonly start: number }
     end = documentStart.exec(text)?.index ?? text.length;
     const loaded = end - start < text.length ? loadPlain(text.slice(start, end)) : undefined;
     if (!loaded || loaded.failure) return undefined;
-    pieces.push({ ...loaded, start });
+    pieces.push({ start, ...loaded });
   }
   return pieces;
 }

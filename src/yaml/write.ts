@@ -21,5 +21,5 @@ export function writeYaml(document: unknown): string {
 
 /** The same, with the quotes that cdk8s prefers. */
 export function writeDoubleQuotedYaml(document: unknown): string {
-  return dump(document, { ...OPTIONS, quoteStyle: 'double' });
+  return dump(document, { quoteStyle: 'double', ...OPTIONS });
 }
