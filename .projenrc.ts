@@ -58,11 +58,18 @@ project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.preCompileTask.exec('esbuild unbash --bundle --format=cjs --platform=node --target=node20 --outfile=vendor/unbash.cjs --log-level=warning');
 project.preCompileTask.exec('cp node_modules/unbash/LICENSE vendor/unbash.LICENSE');
 project.gitignore.exclude('/vendor/');
-project.package.addField('files', ['lib', 'vendor', '.jsii', 'API.md']);
+project.package.addField('files', ['lib', 'vendor', 'docs', '.jsii', 'API.md']);
+project.compileTask.exec('tsx scripts/bundle/build.ts');
+// npm runs this on `npm ci`, on `npm pack` and when it installs from a Git URL.
+project.package.setScript('prepare', 'projen pre-compile && projen compile');
 
 // `npm test` is the unit tests alone; .ci/run adds the linter and the real programs.
 project.testTask.reset('jest --ci', { receiveArgs: true });
 project.addTask('test:e2e', { description: 'Run the tests on the real Argo CD', exec: 'bash scripts/run-e2e.sh', receiveArgs: true });
+project.addTask('bench', {
+  description: 'Build, then measure the speed targets',
+  steps: [{ spawn: 'pre-compile' }, { spawn: 'compile' }, { exec: 'tsx bench/main.ts', receiveArgs: true }],
+});
 project.addTask('example', { description: 'Synthesize the Helm example', cwd: 'examples/helm-values', exec: 'cdk8s synth' });
 project.addTask('typecheck', { description: 'Type-check the source', exec: 'tsc --noEmit' });
 
@@ -74,7 +81,7 @@ project.eslint?.addOverride({ files: ['test/**'], rules: { '@typescript-eslint/n
 project.eslint?.allowDevDeps('examples/**');
 project.eslint?.allowDevDeps('scripts/**');
 project.eslint?.allowDevDeps('bench/**');
-project.eslint?.addOverride({ files: ['examples/**'], rules: { 'import/no-unresolved': 'off', 'import/no-extraneous-dependencies': 'off' } });
+project.eslint?.addOverride({ files: ['examples/**', 'bench/programs/**'], rules: { 'import/no-unresolved': 'off', 'import/no-extraneous-dependencies': 'off' } });
 project.gitignore.exclude('/examples/*/dist/');
 
 project.synth();
