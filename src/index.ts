@@ -1,4 +1,4 @@
-export { CmpPlugin, CmpPluginOptions, CmpPluginProps, ImportOptions } from './plugin/cmp-plugin';
+export { CmpPlugin, CmpPluginOptions, CmpPluginProps, CmpPluginImportOptions } from './plugin/cmp-plugin';
 export * from './plugin/command';
 export * from './plugin/discovery';
 export * from './plugin/image-plugin';
@@ -35,7 +35,7 @@ export * from './application/plugin-application';
 export * from './application/plugin-application-set';
 export * from './application/options';
 export { BuildVariable } from './application/build-variable';
-export { ClusterGeneratorOptions, Generator, GitDirectoriesGeneratorOptions, GitGeneratorOptions } from './application/generator';
+export { ClusterGeneratorOptions, ApplicationSetGenerator, GitDirectoriesGeneratorOptions, GitGeneratorOptions } from './application/generator';
 
 export { Checker, CheckOptions } from './engine/checker';
 export * from './engine/check-validation';

@@ -1,6 +1,6 @@
 // One Application for each directory under apps/, on a repo-server that replaces upstream's.
 import { App, Chart } from 'cdk8s';
-import { CmpPlugin, Command, Generator, Install, PluginApplicationSet, RepoServerWithSidecars, Step } from 'cdk8s-argocd-cmp';
+import { CmpPlugin, Command, ApplicationSetGenerator, Install, PluginApplicationSet, RepoServerWithSidecars, Step } from 'cdk8s-argocd-cmp';
 
 const app = new App();
 const chart = new Chart(app, 'argocd', { namespace: 'argocd' });
@@ -19,7 +19,7 @@ new RepoServerWithSidecars(chart, 'repo-server', {
 
 new PluginApplicationSet(chart, 'apps', {
   name: 'apps',
-  generators: [Generator.gitDirectories({ repoUrl, revision: 'main', paths: ['apps/*'] })],
+  generators: [ApplicationSetGenerator.gitDirectories({ repoUrl, revision: 'main', paths: ['apps/*'] })],
   template: {
     name: '{{ .path.basename }}',
     plugin,

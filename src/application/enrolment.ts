@@ -1,21 +1,26 @@
-import { ApiObject } from 'cdk8s';
+import { ApiObject, Chart } from 'cdk8s';
+import { IConstruct } from 'constructs';
 import { checkoutsOf } from './manifest';
-import { ApplicationOptions, PlacementOptions } from './options';
+import { ApplicationOptions, ApplicationPlacementOptions } from './options';
 import { ArgoVersion, FEATURES } from '../argocd/version';
+import { memoize } from '../model/memo';
 import { pluginFacts } from '../plugin/plugin';
 import { UsageError } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
-import { Affinity, DEFAULT_NAMESPACE } from '../synth/instance';
+import { Affinity, DEFAULT_NAMESPACE, Instance } from '../synth/instance';
 import { applicationFacts } from '../synth/snapshot';
 import { Synthesis } from '../synth/synthesis';
+
+const namesIn = memoize((_chart: Chart) => new Map<string, ApiObject>());
 
 /** Ties an Application or ApplicationSet to its Argo CD instance, which may only be declared later. */
 export class Enrolment {
   private readonly synthesis: Synthesis;
   private readonly affinity: Affinity;
   private readonly streamOnly: boolean;
+  private readonly inheritsNamespace: boolean;
 
-  constructor(private readonly object: ApiObject, where: string, options: ApplicationOptions, placement: PlacementOptions) {
+  constructor(private readonly object: ApiObject, where: string, options: ApplicationOptions, placement: ApplicationPlacementOptions) {
     this.synthesis = Synthesis.of(object);
     this.affinity = {
       construct: object,
@@ -26,6 +31,8 @@ export class Enrolment {
     if (Synthesis.of(options.plugin) !== this.synthesis) {
       throw new UsageError(where, `plugin "${options.plugin.pluginName}" belongs to another cdk8s app. Share it through a PluginContract.`);
     }
+    refuseNamesake(object, where, placement.repoServer);
+    this.inheritsNamespace = placement.namespace === undefined && object.metadata.namespace !== undefined;
     this.streamOnly = options.streamOnly !== undefined;
     if (this.streamOnly) this.synthesis.addWish('streamOnly', this.affinity);
     applicationFacts.set(object, { affinity: this.affinity, checkouts: checkoutsOf(where, options) });
@@ -44,16 +51,38 @@ export class Enrolment {
     this.synthesis.addWish('selfManaged', this.affinity);
   }
 
-  /** Fits the serialized object to its instance. Argo CD looks for Applications in its own namespace. */
+  /** Fits the serialized object to its instance. These checks are of props: the manifest does not show what was meant. */
   public settle(json: Json): Json {
-    // The annotation alone is valid on older releases, so no rule on the manifest could tell that streaming was meant.
-    if (this.streamOnly && this.version?.has('streamGeneratePaths') === false) {
-      throw new UsageError(this.object.node.path, `streamOnly needs Argo CD ${FEATURES.streamGeneratePaths}; ${this.version} always sends the whole repository. Remove it, or upgrade.`);
-    }
+    const [instance] = this.synthesis.instancesFor(this.affinity);
+    if (instance && this.streamOnly) this.checkStreaming(instance);
     const metadata = json.metadata as Json | undefined;
-    if (metadata && this.object.metadata.namespace === undefined) {
-      metadata.namespace ??= this.synthesis.instancesFor(this.affinity)[0]?.namespace ?? DEFAULT_NAMESPACE;
+    const { namespace } = this.object.metadata;
+    if (metadata && namespace === undefined) metadata.namespace ??= instance?.namespace ?? DEFAULT_NAMESPACE;
+    if (this.inheritsNamespace && instance?.namespace !== undefined && metadata?.namespace === namespace && namespace !== instance.namespace) {
+      this.synthesis.warn(`${this.object.chart.node.path}: warning\n  Applications take this chart's namespace, "${namespace}", but Argo CD runs in "${instance.namespace}" and by default ignores all others.\n`
+        + `  Fix: Set namespace: '${instance.namespace}' on each. If Argo CD is set up to watch "${namespace}", set that instead.`);
     }
     return json;
   }
+
+  private checkStreaming(instance: Instance): void {
+    if (this.version?.has('streamGeneratePaths') === false) {
+      throw new UsageError(this.object.node.path, `streamOnly needs Argo CD ${FEATURES.streamGeneratePaths}; ${this.version} always sends the whole repository. Remove it, or upgrade.`);
+    }
+    if (!instance.streamsListedPaths) {
+      this.synthesis.warn(`${instance.construct.node.path}: warning\n  An Application has streamOnly, but this repo-server still sends plugins the whole repository.\n`
+        + '  Fix: Set streamOnlyListedPaths: true on the RepoServerWithSidecars.');
+    }
+  }
+}
+
+/** Applying the chart would keep only the later of two objects with one name. */
+function refuseNamesake(object: ApiObject, where: string, repoServer: IConstruct | undefined): void {
+  const names = namesIn(object.chart);
+  const key = `${object.kind}/${object.metadata.namespace}/${object.name}/${repoServer?.node.path}`;
+  const earlier = names.get(key);
+  if (earlier && earlier.node.scope?.node.tryFindChild(earlier.node.id) === earlier) {
+    throw new UsageError(where, `${earlier.node.path} is also an ${object.kind} named "${object.name}", and one would replace the other. Rename one.`);
+  }
+  names.set(key, object);
 }

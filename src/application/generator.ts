@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { checkProps, Entries, instanceOf, list, nonEmptyText, plainObject, record, struct, text } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
 
-/** Options of `Generator.clusters`. */
+/** Options of `ApplicationSetGenerator.clusters`. */
 export interface ClusterGeneratorOptions {
   /**
    * Only clusters whose Secret has these labels.
@@ -19,7 +19,7 @@ export interface ClusterGeneratorOptions {
   readonly values?: { [key: string]: string };
 }
 
-/** Options of `Generator.gitFiles`. */
+/** Options of `ApplicationSetGenerator.gitFiles`. */
 export interface GitGeneratorOptions {
   /** The repository to look in. */
   readonly repoUrl: string;
@@ -35,7 +35,7 @@ export interface GitGeneratorOptions {
   readonly revision?: string;
 }
 
-/** Options of `Generator.gitDirectories`. */
+/** Options of `ApplicationSetGenerator.gitDirectories`. */
 export interface GitDirectoriesGeneratorOptions extends GitGeneratorOptions {
   /**
    * Patterns of the paths to leave out.
@@ -52,57 +52,57 @@ const GIT: Entries<GitGeneratorOptions> = {
   revision: v.optional(nonEmptyText),
 };
 
-export const generator = instanceOf(() => Generator, 'Generator.list([...])');
+export const generator = instanceOf(() => ApplicationSetGenerator, 'ApplicationSetGenerator.list([...])');
 
 /** Where an ApplicationSet gets the parameters for its template. Each set of parameters makes one Application. */
-export class Generator {
+export class ApplicationSetGenerator {
   /** One Application for each element. */
-  public static list(elements: { [parameter: string]: unknown }[]): Generator {
-    return new Generator({ list: checkProps('Generator.list', v.object({ elements: list(plainObject) }), { elements }) });
+  public static list(elements: { [parameter: string]: unknown }[]): ApplicationSetGenerator {
+    return new ApplicationSetGenerator({ list: checkProps('ApplicationSetGenerator.list', v.object({ elements: list(plainObject) }), { elements }) });
   }
 
   /** One for each cluster that Argo CD knows, with the parameters `name` and `server`. */
-  public static clusters(options: ClusterGeneratorOptions = {}): Generator {
-    const { matchLabels, values } = checkProps('Generator.clusters', CLUSTERS, options);
-    return new Generator({ clusters: { selector: matchLabels && { matchLabels }, values } });
+  public static clusters(options: ClusterGeneratorOptions = {}): ApplicationSetGenerator {
+    const { matchLabels, values } = checkProps('ApplicationSetGenerator.clusters', CLUSTERS, options);
+    return new ApplicationSetGenerator({ clusters: { selector: matchLabels && { matchLabels }, values } });
   }
 
   /** One for each matching directory, with parameters under `path`. */
-  public static gitDirectories(options: GitDirectoriesGeneratorOptions): Generator {
-    checkProps('Generator.gitDirectories', struct<GitDirectoriesGeneratorOptions>({ ...GIT, exclude: v.optional(list(nonEmptyText)) }), options);
+  public static gitDirectories(options: GitDirectoriesGeneratorOptions): ApplicationSetGenerator {
+    checkProps('ApplicationSetGenerator.gitDirectories', struct<GitDirectoriesGeneratorOptions>({ ...GIT, exclude: v.optional(list(nonEmptyText)) }), options);
     const directories = [...options.paths.map((path) => ({ path })), ...(options.exclude ?? []).map((path) => ({ path, exclude: true }))];
-    return Generator.git(options, { directories });
+    return ApplicationSetGenerator.git(options, { directories });
   }
 
   /** One for each matching JSON or YAML file, with its content as parameters. */
-  public static gitFiles(options: GitGeneratorOptions): Generator {
-    checkProps('Generator.gitFiles', struct<GitGeneratorOptions>(GIT), options);
-    return Generator.git(options, { files: options.paths.map((path) => ({ path })) });
+  public static gitFiles(options: GitGeneratorOptions): ApplicationSetGenerator {
+    checkProps('ApplicationSetGenerator.gitFiles', struct<GitGeneratorOptions>(GIT), options);
+    return ApplicationSetGenerator.git(options, { files: options.paths.map((path) => ({ path })) });
   }
 
   /** One for each pair from two generators. */
-  public static matrix(first: Generator, second: Generator): Generator {
-    checkProps('Generator.matrix', v.object({ first: generator, second: generator }), { first, second });
-    return new Generator({ matrix: { generators: [first._json, second._json] } });
+  public static matrix(first: ApplicationSetGenerator, second: ApplicationSetGenerator): ApplicationSetGenerator {
+    checkProps('ApplicationSetGenerator.matrix', v.object({ first: generator, second: generator }), { first, second });
+    return new ApplicationSetGenerator({ matrix: { generators: [first._json, second._json] } });
   }
 
   /** The first generator's sets, overridden by those of the others that agree with them on `mergeKeys`. */
-  public static merge(mergeKeys: string[], generators: Generator[]): Generator {
+  public static merge(mergeKeys: string[], generators: ApplicationSetGenerator[]): ApplicationSetGenerator {
     const schema = v.object({
       mergeKeys: v.pipe(v.array(nonEmptyText), v.nonEmpty('must not be empty')),
       generators: v.pipe(v.array(generator), v.minLength(2, 'must hold at least two')),
     });
-    checkProps('Generator.merge', schema, { mergeKeys, generators });
-    return new Generator({ merge: { mergeKeys: [...mergeKeys], generators: generators.map((part) => part._json) } });
+    checkProps('ApplicationSetGenerator.merge', schema, { mergeKeys, generators });
+    return new ApplicationSetGenerator({ merge: { mergeKeys: [...mergeKeys], generators: generators.map((part) => part._json) } });
   }
 
   /** Any other generator, as Argo CD's documentation writes it: `{ pullRequest: { ... } }`. */
-  public static raw(definition: { [field: string]: unknown }): Generator {
-    return new Generator(checkProps('Generator.raw', v.object({ definition: plainObject }), { definition }).definition);
+  public static raw(definition: { [field: string]: unknown }): ApplicationSetGenerator {
+    return new ApplicationSetGenerator(checkProps('ApplicationSetGenerator.raw', v.object({ definition: plainObject }), { definition }).definition);
   }
 
-  private static git({ repoUrl, revision = 'HEAD' }: GitGeneratorOptions, selection: Json): Generator {
-    return new Generator({ git: { repoURL: repoUrl, revision, ...selection } });
+  private static git({ repoUrl, revision = 'HEAD' }: GitGeneratorOptions, selection: Json): ApplicationSetGenerator {
+    return new ApplicationSetGenerator({ git: { repoURL: repoUrl, revision, ...selection } });
   }
 
   /** @internal */

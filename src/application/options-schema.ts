@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { textOrVariable } from './build-variable';
 import {
   AdditionalSource, ApplicationDestination, ApplicationOptions, ApplicationSource, AutomatedSync, IgnoredDifference,
-  ManagedNamespaceMetadata, PlacementOptions, PluginInputs, SyncPolicy, SyncRetry,
+  ManagedNamespaceMetadata, ApplicationPlacementOptions, PluginInputs, SyncPolicy, SyncRetry,
 } from './options';
 import { RepoServerWithSidecars } from '../install/repo-server-with-sidecars';
 import { IPlugin, pluginFacts } from '../plugin/plugin';
@@ -63,7 +63,7 @@ export const APPLICATION_OPTIONS: Entries<ApplicationOptions> = {
   annotations: textMap,
 };
 
-export const PLACEMENT_OPTIONS: Entries<PlacementOptions> = {
+export const PLACEMENT_OPTIONS: Entries<ApplicationPlacementOptions> = {
   namespace: v.optional(namespaceName),
   repoServer: v.optional(instanceOf(() => RepoServerWithSidecars, 'new RepoServerWithSidecars(...)')),
   waivers,

@@ -325,7 +325,7 @@ export interface ApplicationOptions extends PluginInputs {
 }
 
 /** Where an Application or ApplicationSet itself lives. */
-export interface PlacementOptions {
+export interface ApplicationPlacementOptions {
   /**
    * The namespace of this object. Outside Argo CD's own, Argo CD must be set up to look there.
    *

@@ -2,9 +2,9 @@ import { ApiObject, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
 import * as v from 'valibot';
 import { Enrolment } from './enrolment';
-import { generator, Generator } from './generator';
+import { generator, ApplicationSetGenerator } from './generator';
 import { applicationMetadata, applicationSpec, specForVersion } from './manifest';
-import { ApplicationOptions, PlacementOptions } from './options';
+import { ApplicationOptions, ApplicationPlacementOptions } from './options';
 import { APPLICATION_OPTIONS, PLACEMENT_OPTIONS } from './options-schema';
 import { Templating } from './plugin-block';
 import { checkProps, flag, plainObject, struct } from '../props/check';
@@ -12,12 +12,12 @@ import { objectName, waiverAnnotations } from '../props/kubernetes';
 import { pathInChart } from '../props/scope';
 
 /** Properties of `PluginApplicationSet`. */
-export interface PluginApplicationSetProps extends PlacementOptions {
+export interface PluginApplicationSetProps extends ApplicationPlacementOptions {
   /** The ApplicationSet's name. */
   readonly name: string;
 
   /** Where the template's parameters come from. */
-  readonly generators: Generator[];
+  readonly generators: ApplicationSetGenerator[];
 
   /** The Application to make for each set of parameters. Its strings may hold `{{ }}` expressions, which are left intact. */
   readonly template: ApplicationOptions;

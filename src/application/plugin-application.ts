@@ -2,10 +2,10 @@ import { ApiObject, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Enrolment } from './enrolment';
 import { applicationMetadata, applicationSpec, specForVersion } from './manifest';
-import { ApplicationOptions, PlacementOptions } from './options';
+import { ApplicationOptions, ApplicationPlacementOptions } from './options';
 import { APPLICATION_OPTIONS, PLACEMENT_OPTIONS } from './options-schema';
 import { NO_TEMPLATING } from './plugin-block';
-import { refuseUnguarded, withProtection } from './self-managed';
+import { refuseUnguardedManifest, refuseUnguardedPlugins, withProtection } from './self-managed';
 import { addTo } from '../install/merge';
 import { checkProps, flag, struct } from '../props/check';
 import { objectName, waiverAnnotations } from '../props/kubernetes';
@@ -13,7 +13,7 @@ import { pathInChart } from '../props/scope';
 import { protectionAnnotation } from '../synth/self-managed';
 
 /** Properties of `PluginApplication`. */
-export interface PluginApplicationProps extends ApplicationOptions, PlacementOptions {
+export interface PluginApplicationProps extends ApplicationOptions, ApplicationPlacementOptions {
   /**
    * This Application manages Argo CD itself. It gets every guard against pruning and deletion that the version has,
    * as do the repo-server and the plugins' ConfigMaps, and options that would undo them are refused.
@@ -33,7 +33,7 @@ export class PluginApplication extends ApiObject {
   constructor(scope: Construct, id: string, props: PluginApplicationProps) {
     const where = pathInChart('PluginApplication', scope, id);
     props = checkProps(where, PROPS, props);
-    if (props.selfManaged) refuseUnguarded(where, props);
+    if (props.selfManaged) refuseUnguardedPlugins(where, props);
     const metadata = applicationMetadata(props, NO_TEMPLATING);
     const spec = applicationSpec(where, props, NO_TEMPLATING);
     super(scope, id, {
@@ -56,7 +56,9 @@ export class PluginApplication extends ApiObject {
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- jsii requires the base class's type
   public toJson(): any {
     const json = this.enrolment.settle(super.toJson());
+    if (!this.selfManaged) return json;
+    refuseUnguardedManifest(this.node.path, json);
     // This keeps the Application itself, should a parent Application stop rendering it.
-    return this.selfManaged ? addTo(json, { metadata: { annotations: protectionAnnotation(this.enrolment.version) } }, this.node.path, 'the Application') : json;
+    return addTo(json, { metadata: { annotations: protectionAnnotation(this.enrolment.version) } }, this.node.path, 'the Application');
   }
 }

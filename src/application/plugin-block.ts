@@ -58,9 +58,25 @@ function refuseUndeclared(where: string, plugin: IPlugin, name: string, value: P
   }
 }
 
+const ITEM_FORMS: Readonly<Record<string, [RegExp, string]>> = {
+  boolean: [/^(true|false)$/, "'true' or 'false'"],
+  number: [/^-?\d+(\.\d+)?$/, 'a number, written as a string'],
+};
+
+function refuseWrongItems(where: string, plugin: IPlugin, name: string, value: ParameterValue, templating: Templating): void {
+  const [pattern, expectation] = ITEM_FORMS[declaredBy(plugin).get(name)?.field.get('itemType').text ?? ''] ?? [];
+  if (!pattern) return;
+  const isExpression = (text: string): boolean => templating.outsideExpressions(text, () => '') !== '';
+  const wrong = (typeof value === 'string' ? [value] : Object.values(value)).find((text) => !pattern.test(text) && !isExpression(text));
+  if (wrong !== undefined) throw new UsageError(where, `parameters.${name} must be ${expectation}, as plugin "${plugin.pluginName}" declares, but is "${wrong}".`);
+}
+
 function parametersOf(where: string, plugin: IPlugin, given: NonNullable<PluginInputs['parameters']>, templating: Templating): Json[] {
   const entries = Object.entries(given);
-  for (const [name, value] of entries) refuseUndeclared(where, plugin, name, value);
+  for (const [name, value] of entries) {
+    refuseUndeclared(where, plugin, name, value);
+    refuseWrongItems(where, plugin, name, value, templating);
+  }
   for (const [name, value] of defaultsOf(plugin)) if (!Object.hasOwn(given, name)) entries.push([name, mapTexts(value, templating.literal)]);
   return entries.map(([name, value]) => ({ name, [typeOf(value)]: value }));
 }

@@ -1,23 +1,30 @@
 import { ApplicationOptions } from './options';
 import { ArgoVersion } from '../argocd/version';
+import { Field } from '../model/field';
 import { pluginFacts } from '../plugin/plugin';
 import { SidecarPlugin } from '../plugin/sidecar-plugin';
 import { UsageError } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
 import { protectionOptions } from '../synth/self-managed';
 
-/** Refuses each option that would let Argo CD delete itself. */
-export function refuseUnguarded(where: string, options: ApplicationOptions): void {
-  const { automated, syncOptions = [] } = options.syncPolicy ?? {};
-  const plugins = [options.plugin, ...(options.additionalSources ?? []).flatMap((source) => source.plugin ?? [])];
-  const unguarded = [
-    ...(options.finalizer ? ['finalizer'] : []),
-    ...(automated?.prune ? ['syncPolicy.automated.prune'] : []),
-    ...(automated?.allowEmpty ? ['syncPolicy.automated.allowEmpty'] : []),
-    ...syncOptions.filter((option) => /^(Prune|Delete)=(?!false$|confirm$)/.test(option)).map((option) => `the sync option ${option}`),
-    ...plugins.filter((plugin) => pluginFacts.get(plugin)!.declaration.allowEmpty).map((plugin) => `allowEmpty on plugin "${plugin.pluginName}"`),
-  ];
+function refuse(where: string, unguarded: readonly string[]): void {
   if (unguarded.length) throw new UsageError(where, `selfManaged is set, but ${unguarded.join(' and ')} could delete Argo CD itself. Remove it.`);
+}
+
+/** Reads the final manifest, so that a patch cannot bring back what would let Argo CD delete itself. */
+export function refuseUnguardedManifest(where: string, json: Json): void {
+  const root = Field.of({ value: json, origin: where });
+  const policy = root.get('spec', 'syncPolicy');
+  refuse(where, [
+    ...(root.get('metadata', 'finalizers').items().some(({ text }) => text?.startsWith('resources-finalizer.')) ? ['finalizer'] : []),
+    ...['prune', 'allowEmpty'].filter((key) => policy.get('automated', key).flag).map((key) => `syncPolicy.automated.${key}`),
+    ...policy.get('syncOptions').items().filter(({ text }) => /^(Prune|Delete)=(?!false$|confirm$)/.test(text ?? '')).map(({ text }) => `the sync option ${text}`),
+  ]);
+}
+
+export function refuseUnguardedPlugins(where: string, options: ApplicationOptions): void {
+  const plugins = [options.plugin, ...(options.additionalSources ?? []).flatMap((source) => source.plugin ?? [])];
+  refuse(where, plugins.filter((plugin) => pluginFacts.get(plugin)!.declaration.allowEmpty).map((plugin) => `allowEmpty on plugin "${plugin.pluginName}"`));
   const renamed = plugins.find((plugin) => plugin instanceof SidecarPlugin && plugin._sidecar.stableName !== plugin.pluginName);
   if (renamed) {
     throw new UsageError(where, `selfManaged is set, but ${renamed.node.path} has invalidateCacheOnChange. After a change, this Application would name `

@@ -1,8 +1,9 @@
-import { ApiObject } from 'cdk8s';
+import { ApiObject, JsonPatch } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { Field } from '../model/field';
 import { UsageError } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
+import { withPatches } from '../sidecar/patches';
 
 const editors = new WeakMap<ApiObject, string>();
 
@@ -20,7 +21,7 @@ export class ExistingObject {
     this.original = object.toJson.bind(object);
   }
 
-  /** The object as the user left it, their own patches included. */
+  /** The object as it was before our additions, with the patches that it had by then. */
   public read(): Field {
     return Field.of({ value: this.original(), origin: this.object.node.path });
   }
@@ -32,6 +33,9 @@ export class ExistingObject {
       throw new UsageError(editor, `${earlier} already adds sidecars to ${this.object.node.path}. List all plugins in one RepoServerWithSidecars.`);
     }
     editors.set(this.object, editor);
-    this.object.toJson = () => change(this.original());
+    // Patches apply in the order of the program, so that a later one can reach the sidecars.
+    const later: JsonPatch[] = [];
+    this.object.addJsonPatch = (...patches) => void later.push(...patches);
+    this.object.toJson = () => withPatches(change(this.original()), later, this.object.node.path, 'its patches');
   }
 }

@@ -1,13 +1,14 @@
 import * as v from 'valibot';
 import { FileOutput, InstallContext, InstallForm, Target } from './form';
 import { CHART_ACCOUNT, CHART_IMAGE, escapeForTpl } from './helm-template';
+import { imageWith } from './image';
 import { addTo } from './merge';
 import { asParams } from './settings';
-import { OFFICIAL_IMAGE } from '../argocd/paths';
 import { Field, isRecord } from '../model/field';
 import { checkProps, flag, matching, nonEmptyText, struct, UsageError } from '../props/check';
 import { readInputFile } from '../props/input-file';
 import { outputPath } from '../props/output-path';
+import { valuesWithin } from '../readers/helm/values';
 import { Json } from '../sidecar/kubernetes';
 import { isForeign, policyRules, rbacObjects } from '../sidecar/rbac';
 
@@ -58,18 +59,21 @@ function readValues(where: string, { mergeWith, under }: HelmValuesInstallOption
     throw new UsageError(where, `${mergeWith} is not a values file: it must hold one YAML map.`);
   }
   const root = documents[0] ?? Field.of({ value: {}, origin: where });
-  const nested = root.get('argo-cd').exists && !root.get('repoServer').exists;
-  if (nested && !under) throw new UsageError(where, `${mergeWith} keeps Argo CD's values under "argo-cd". Set under: 'argo-cd', or Helm will ignore the sidecars.`);
+  const places = [...valuesWithin(root), root.get('argo-cd')]
+    .filter(({ exists, path }) => exists && path.every((key) => typeof key === 'string'))
+    .map(({ path }) => path.join('.'));
+  if (places.length > 0 && !places.includes(under ?? '')) {
+    const [place, fix] = places[0] ? [`under "${places[0]}"`, `Set under: '${places[0]}'`] : ['at the top', 'Remove "under"'];
+    throw new UsageError(where, `${mergeWith} keeps Argo CD's values ${place}. ${fix}, or Helm will ignore the sidecars.`);
+  }
   return root;
 }
 
 function targetOf(values: Field, context: InstallContext, options: HelmValuesInstallOptions): Target {
   const own = values.get('repoServer');
   const imagePart = (key: string): string | undefined => String(own.get('image', key).value || values.get('global', 'image', key).value || '') || undefined;
-  const [repository, tag] = [imagePart('repository'), imagePart('tag')];
-  const written = repository || tag ? `${repository ?? OFFICIAL_IMAGE}:${tag ?? `v${context.version}`}` : context.image;
   return {
-    image: options.followChartImage ? CHART_IMAGE : written,
+    image: options.followChartImage ? CHART_IMAGE : imageWith(context.image, { name: imagePart('repository'), version: imagePart('tag') }),
     namespace: values.get('namespaceOverride').text || undefined,
     uid: own.get('containerSecurityContext', 'runAsUser').number ?? values.get('global', 'securityContext', 'runAsUser').number,
     openShift: values.get('openshift', 'enabled').flag,

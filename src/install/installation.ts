@@ -1,10 +1,11 @@
 import { ApiObject } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
+import { contractPlugin } from './contract';
 import { FileOutput, Payload, Placement } from './form';
 import type { RepoServerWithSidecarsProps } from './repo-server-with-sidecars';
 import { settingsOf } from './settings';
 import { OFFICIAL_IMAGE, OFFICIAL_UID } from '../argocd/paths';
-import { ArgoVersion } from '../argocd/version';
+import { ArgoVersion, FEATURES } from '../argocd/version';
 import { CHECKSUM_ANNOTATION, VERSION_ANNOTATION } from '../model/annotations';
 import { CONTRACT_API_VERSION, CONTRACT_KIND, ContractFile } from '../model/contract';
 import { pluginFacts } from '../plugin/plugin';
@@ -30,9 +31,9 @@ interface Installed {
 /** Joins plugins to an install form. Everything is worked out at synth, when patches and Applications are final. */
 export class Installation implements Instance {
   public readonly version: ArgoVersion;
+  public readonly namespace?: string;
   private readonly installed: readonly Installed[];
   private readonly placement: Placement;
-  private readonly objectNamespace?: string;
   private readonly pluginOfConfigMap = new Map<IConstruct, SidecarPlugin>();
 
   constructor(public readonly construct: Construct, private readonly props: RepoServerWithSidecarsProps) {
@@ -54,15 +55,15 @@ export class Installation implements Instance {
       grants,
       payload: () => this.payload(),
     });
-    this.objectNamespace = this.placement.target().namespace ?? props.namespace;
-    if (this.objectNamespace === undefined && grants.some((grant) => isForeign(grant, undefined))) {
+    this.namespace = this.placement.target().namespace ?? props.namespace;
+    if (this.namespace === undefined && grants.some((grant) => isForeign(grant, undefined))) {
       throw new UsageError(construct.node.path, 'a plugin has permissions in a named namespace, so Argo CD\'s own must be known. Set "namespace".');
     }
 
     if (this.placement.serviceAccount) {
-      const rbac = (): Json[] => rbacObjects(grants, { name: this.placement.serviceAccount!(), namespace: this.objectNamespace });
+      const rbac = (): Json[] => rbacObjects(grants, { name: this.placement.serviceAccount!(), namespace: this.namespace });
       for (const { plugin, configMap } of this.installed) {
-        if (configMap) this.pluginOfConfigMap.set(new LateObject(construct, () => this.configMapJson(configMap)), plugin);
+        if (configMap) this.pluginOfConfigMap.set(new LateObject(construct, () => this.configMapJson(plugin, configMap)), plugin);
       }
       rbac().forEach((_, index) => new LateObject(construct, () => rbac()[index]));
     }
@@ -70,15 +71,12 @@ export class Installation implements Instance {
     Synthesis.of(construct).addInstance(this);
   }
 
-  public get namespace(): string {
-    return this.objectNamespace ?? DEFAULT_NAMESPACE;
-  }
-
   public output(): InstanceOutput {
     const path = this.construct.node.path;
     const placed: FileOutput | undefined = this.placement.files?.();
     const inFiles = placed ? this.installed : [];
-    const configMaps = inFiles.flatMap(({ plugin, configMap }) => (configMap ? [{ origin: plugin.node.path, value: this.configMapJson(configMap) }] : []));
+    const configMaps = inFiles.flatMap(({ plugin, configMap }) =>
+      (configMap ? [{ origin: plugin.node.path, value: this.configMapJson(plugin, configMap) }] : []));
     const members = [...this.construct.node.findAll(), ...this.placement.edited ?? []];
     return {
       files: { ...placed?.files, ...(this.props.contractFile ? { [this.props.contractFile]: [this.contract()] } : {}) },
@@ -97,6 +95,9 @@ export class Installation implements Instance {
     if (this.props.openShift && this.props.runAsUser !== undefined) {
       throw new UsageError(where, 'OpenShift assigns the uid and rejects a pod that sets its own. Remove runAsUser.');
     }
+    if (this.props.streamOnlyListedPaths && !this.version.has('streamGeneratePaths')) {
+      throw new UsageError(where, `streamOnlyListedPaths needs Argo CD ${FEATURES.streamGeneratePaths}, and this is ${this.version}. Remove it, or upgrade.`);
+    }
     for (const plugin of plugins) {
       const { stableName, pluginName } = plugin._sidecar;
       const first = plugins.find((other) => other._sidecar.stableName === stableName)!;
@@ -111,7 +112,7 @@ export class Installation implements Instance {
     }
   }
 
-  private get streamsListedPaths(): boolean {
+  public get streamsListedPaths(): boolean {
     return this.props.streamOnlyListedPaths ?? Synthesis.of(this.construct).isWanted(this, 'streamOnly');
   }
 
@@ -119,10 +120,11 @@ export class Installation implements Instance {
     return Synthesis.of(this.construct).isWanted(this, 'selfManaged') ? protectionAnnotation(this.version) : {};
   }
 
-  private configMapJson(configMap: ApiObject): Json {
+  private configMapJson(plugin: SidecarPlugin, configMap: ApiObject): Json {
     const { immutable, ...json } = configMap.toJson();
+    if (json.data?.['plugin.yaml']) json.data['plugin.yaml'] = plugin._fitTo(this.version, json.data['plugin.yaml']);
     const annotations = { ...json.metadata.annotations, ...this.protection };
-    const metadata = { ...json.metadata, annotations: Object.keys(annotations).length ? annotations : undefined, namespace: this.objectNamespace };
+    const metadata = { ...json.metadata, annotations: Object.keys(annotations).length ? annotations : undefined, namespace: this.namespace };
     return JSON.parse(JSON.stringify({ ...json, metadata, immutable: immutable || undefined }));
   }
 
@@ -134,7 +136,7 @@ export class Installation implements Instance {
 
   private payload(): Payload {
     const { network, logLevel, tarExclusions, renderTimeout, waivers } = this.props;
-    const objects = this.installed.flatMap(({ configMap }) => (configMap ? [this.configMapJson(configMap)] : []));
+    const objects = this.installed.flatMap(({ plugin, configMap }) => (configMap ? [this.configMapJson(plugin, configMap)] : []));
     const sidecars = this.installed.map(({ plugin, configMap }) => ({ spec: plugin._sidecar, configMapName: configMap?.name }));
     const pod = podAdditions(sidecars, { host: this.host(), network, logLevel });
     const timeoutSeconds = renderTimeout && Math.ceil(renderTimeout.toSeconds({ integral: false }));
@@ -154,9 +156,9 @@ export class Installation implements Instance {
       apiVersion: CONTRACT_API_VERSION,
       kind: CONTRACT_KIND,
       argocdVersion: this.version.toString(),
-      namespace: this.namespace,
+      namespace: this.namespace ?? DEFAULT_NAMESPACE,
       streamsGeneratePaths: this.streamsListedPaths,
-      plugins: this.installed.map(({ plugin }) => pluginFacts.get(plugin)!.declaration),
+      plugins: this.installed.map(({ plugin, configMap }) => contractPlugin(plugin, configMap?.toJson().data?.['plugin.yaml'], this.version)),
     };
     return { ...contract };
   }

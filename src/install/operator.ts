@@ -4,6 +4,7 @@ import { IConstruct } from 'constructs';
 import * as v from 'valibot';
 import { ExistingObject } from './existing-object';
 import { InstallContext, InstallForm } from './form';
+import { imageWith, partsOf } from './image';
 import { addTo } from './merge';
 import { asEnv } from './settings';
 import { OFFICIAL_IMAGE } from '../argocd/paths';
@@ -39,7 +40,7 @@ const LOG_LEVEL_KEY = 'reposerver.log.level';
 
 function createResource(context: InstallContext, { name, openShift }: OperatorInstallOptions): IConstruct {
   // OpenShift GitOps ties the image to its own release.
-  const [, image, version] = /^(.*?)(?::[^:/@]+)?@(sha256:.+)$/.exec(context.image) ?? /^(.*):([^:/]+)$/.exec(context.image) ?? [];
+  const { name: image, version } = partsOf(context.image);
   return new ApiObject(context.scope, 'Resource', {
     apiVersion: 'argoproj.io/v1beta1',
     kind: 'ArgoCD',
@@ -63,11 +64,9 @@ function findResource(holder: IConstruct, name: string, where: string): Existing
 
 function imageOf(spec: Field, context: InstallContext, openShift: boolean | undefined): string | undefined {
   const part = (key: string): string | undefined => spec.get('repo', key).text ?? spec.get(key).text;
-  const [image, version] = [part('image'), part('version')];
   // The operator fills in a missing image from 0.14, the release that came with Argo CD 2.14.
   if (openShift && context.version.atLeast('2.14.0')) return undefined;
-  if (!image && !version) return context.image;
-  return `${image ?? OFFICIAL_IMAGE}${version?.includes(':') ? '@' : ':'}${version ?? `v${context.version}`}`;
+  return imageWith(context.image, { name: part('image'), version: part('version') });
 }
 
 function additionsOf(context: InstallContext, serviceAccount: string | undefined): Json {

@@ -107,7 +107,8 @@ export interface RepoServerWithSidecarsProps {
   readonly network?: NetworkOptions;
 
   /**
-   * Writes a contract for other teams' Applications to this file in the output directory, such as `contract.yml`.
+   * Writes a contract for other teams' Applications to this file in the output directory, such as `contract/plugins.yml`.
+   * In a folder of its own, `kubectl apply -f dist` does not take it for a manifest.
    *
    * @see PluginContract
    * @default - none is written

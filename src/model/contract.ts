@@ -23,6 +23,8 @@ export interface ContractPlugin {
     readonly preserveFileMode?: boolean;
     readonly provideGitCreds?: boolean;
   };
+  /** The names in `plugin.env` that its commands cannot run without. */
+  readonly requiredEnv?: readonly string[];
   /** The plugin may succeed with no resource. */
   readonly allowEmpty?: boolean;
   /** The real plugin.yaml is in an image, and may have more than `spec` says. */

@@ -10,6 +10,8 @@ import { Needs } from './needs';
 import { pluginFacts } from './plugin';
 import { commonSpec, ownNeeds, PLUGIN_IDENTITY, PluginIdentity, SIDECAR_PLUGIN_OPTIONS, SidecarPlugin, SidecarPluginOptions } from './sidecar-plugin';
 import { effectiveName } from '../argocd/paths';
+import { PLUGIN_KIND } from '../argocd/plugin-config';
+import { ArgoVersion } from '../argocd/version';
 import { checkProps, Entries, flag, instanceOf, nonEmptyText, record, struct } from '../props/check';
 import { waiverAnnotations, waivers } from '../props/kubernetes';
 import { pathInChart } from '../props/scope';
@@ -94,7 +96,7 @@ export interface CmpPluginProps extends CmpPluginOptions, PluginIdentity {
 }
 
 /** Changes to a plugin that is read from a file. */
-export interface ImportOptions extends CmpPluginOptions {
+export interface CmpPluginImportOptions extends CmpPluginOptions {
   /**
    * Replaces the file's `generate`.
    *
@@ -116,7 +118,7 @@ const OPTIONS: Entries<CmpPluginOptions> = {
   waivers,
 };
 const PROPS = struct<CmpPluginProps>({ ...OPTIONS, ...PLUGIN_IDENTITY, generate: anyCommand });
-const IMPORT_OPTIONS = struct<ImportOptions>({ ...OPTIONS, generate: v.optional(anyCommand) });
+const IMPORT_OPTIONS = struct<CmpPluginImportOptions>({ ...OPTIONS, generate: v.optional(anyCommand) });
 
 /**
  * A Config Management Plugin: its plugin.yaml, its ConfigMap and all that its sidecar needs.
@@ -124,10 +126,15 @@ const IMPORT_OPTIONS = struct<ImportOptions>({ ...OPTIONS, generate: v.optional(
  * Pass it to a `RepoServerWithSidecars` to run it. The ConfigMap then moves from this chart to that install's output.
  */
 export class CmpPlugin extends SidecarPlugin {
-  /** Reads an existing plugin.yaml. The name is kept, so no Application has to change. */
-  public static fromFile(scope: Construct, id: string, file: string, options: ImportOptions = {}): CmpPlugin {
+  /**
+   * Reads an existing plugin.yaml, or the ConfigMap or Helm values that hold one. The name is kept, so no Application has to change.
+   *
+   * @param id The construct's id. If the file holds several plugins, it is also the name of the one to take.
+   */
+  public static fromFile(scope: Construct, id: string, file: string, options: CmpPluginImportOptions = {}): CmpPlugin {
+    pathInChart('CmpPlugin', scope, id);
     checkProps('CmpPlugin.fromFile', v.object({ file: nonEmptyText, options: IMPORT_OPTIONS }), { file, options });
-    return new CmpPlugin(scope, id, withChanges(readPluginFile(file), options));
+    return new CmpPlugin(scope, id, withChanges(readPluginFile(file, id), options));
   }
 
   /**
@@ -136,7 +143,7 @@ export class CmpPlugin extends SidecarPlugin {
    *
    * @param options Changes to each plugin, by its name.
    */
-  public static fromArgocdCm(scope: Construct, id: string, file: string, options: { [name: string]: ImportOptions } = {}): CmpPlugin[] {
+  public static fromArgocdCm(scope: Construct, id: string, file: string, options: { [name: string]: CmpPluginImportOptions } = {}): CmpPlugin[] {
     pathInChart('CmpPlugin', scope, id);
     checkProps('CmpPlugin.fromArgocdCm', v.object({ file: nonEmptyText, options: record(IMPORT_OPTIONS) }), { file, options });
     const plugins = readLegacyPlugins(file, Object.keys(options));
@@ -149,6 +156,9 @@ export class CmpPlugin extends SidecarPlugin {
 
   /** @internal */
   public readonly _sidecar: SidecarSpec;
+
+  private readonly pluginYaml: string;
+  private readonly configWithoutParameters?: Json;
 
   constructor(scope: Construct, id: string, props: CmpPluginProps) {
     props = checkProps(pathInChart('CmpPlugin', scope, id), PROPS, props);
@@ -173,16 +183,29 @@ export class CmpPlugin extends SidecarPlugin {
       provideGitCreds: Boolean(spec.provideGitCreds),
     };
 
-    const pluginYaml = { apiVersion: 'argoproj.io/v1alpha1', kind: 'ConfigManagementPlugin', metadata, spec: { version, ...spec } };
-    this._createConfigMap(this._sidecar, { 'plugin.yaml': stringifyYaml(pluginYaml) }, waiverAnnotations(props.waivers));
+    const config = { apiVersion: 'argoproj.io/v1alpha1', kind: PLUGIN_KIND, metadata, spec: { version, ...spec } };
+    this.pluginYaml = stringifyYaml(config);
+    this._createConfigMap(this._sidecar, { 'plugin.yaml': this.pluginYaml }, waiverAnnotations(props.waivers));
+    const needsParameters = props.parameters?.length || props.dynamicParameters || addUpParameters(this.node.path, needs).some(({ _announcement }) => _announcement.required);
+    this.configWithoutParameters = needsParameters ? undefined : { ...config, spec: { ...config.spec, parameters: undefined } };
 
     const { init: _init, generate: _generate, ...declared } = spec;
     pluginFacts.set(this, { declaration: { metadata, spec: { version, ...declared }, allowEmpty: props.allowEmpty || undefined }, instances: [] });
     Synthesis.of(this);
   }
+
+  /**
+   * Steps announce parameters that they can do without, and must stay usable on an Argo CD that has none.
+   *
+   * @internal
+   */
+  public _fitTo(version: ArgoVersion, pluginYaml: string): string {
+    const drop = this.configWithoutParameters && !version.has('parameters') && pluginYaml === this.pluginYaml;
+    return drop ? stringifyYaml(this.configWithoutParameters) : pluginYaml;
+  }
 }
 
-function withChanges(props: CmpPluginProps, changes: ImportOptions = {}): CmpPluginProps {
+function withChanges(props: CmpPluginProps, changes: CmpPluginImportOptions = {}): CmpPluginProps {
   return { ...props, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
 }
 

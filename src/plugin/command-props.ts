@@ -3,7 +3,7 @@ import { Command } from './command';
 import { instanceOf } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
 
-export const anyCommand = instanceOf(() => Command, 'Command.bash(script)');
+export const anyCommand = instanceOf(() => Command, 'Command.bash(script) or Command.pipeline([step])');
 
 export const scriptOrProgram = v.pipe(
   anyCommand,

@@ -1,15 +1,19 @@
 import type { CmpPluginProps } from './cmp-plugin';
 import { Command } from './command';
 import { Discovery } from './discovery';
-import { Parameter } from './parameter';
-import { configField, decodePlugin } from '../analysis/pod/plugin-yaml';
+import { Parameter, ParameterItemType } from './parameter';
+import { pluginsOf } from '../analysis/plugins';
+import { configField } from '../analysis/pod/plugin-yaml';
 import { PLUGIN_KIND } from '../argocd/plugin-config';
-import { ALL_RULES, runRules } from '../engine/run-rules';
+import { ALL_RULES } from '../engine/run-rules';
 import { Field } from '../model/field';
-import { DeclaredParameter, DiscoveryRule, PluginCommand } from '../model/plugin';
+import { DeclaredParameter, DiscoveryRule, Plugin, PluginCommand } from '../model/plugin';
+import { Setup } from '../model/setup';
 import { UsageError } from '../props/check';
 import { readInputFile } from '../props/input-file';
+import { indexObjects } from '../readers/objects';
 import { readSetups } from '../readers/setups';
+import { Reporter } from '../rules/rule';
 import { parseEmbedded } from '../yaml/parse';
 
 /** Faults in the file's shape, which the plugin that we write anew would no longer show. */
@@ -32,22 +36,29 @@ function discoveryOf(rule: DiscoveryRule | undefined): Discovery | undefined {
 
 function parameterOf({ field, name, collectionType, required }: DeclaredParameter): Parameter {
   const textOf = (key: string): string | undefined => configField(field, key).text || undefined;
-  const options = { title: textOf('title'), tooltip: textOf('tooltip'), itemType: textOf('itemType'), required: required || undefined };
+  const itemType = Object.values(ParameterItemType).find((type) => type === textOf('itemType'));
+  const options = { title: textOf('title'), tooltip: textOf('tooltip'), itemType, required: required || undefined };
   return Parameter[collectionType](name, { ...options, defaultValue: (configField(field, collectionType).value ?? undefined) as never });
 }
 
-export function readPluginFile(file: string): CmpPluginProps {
+function findPlugin(where: string, file: string, name: string): Plugin {
+  const setups = readSetups(readInputFile(where, file).map((root) => root.document));
+  const all = setups.flatMap((setup) => pluginsOf(setup).all).filter(({ origin }) => origin === 'mounted' || origin === 'unmounted');
+  const plugins = [...new Map(all.map((plugin) => [JSON.stringify(plugin.field.value), plugin])).values()];
+  if (plugins.length === 0) throw new UsageError(where, `${file} holds no plugin: it must be a plugin.yaml with "kind: ${PLUGIN_KIND}", or a ConfigMap or Helm values with one.`);
+  const chosen = plugins.length === 1 ? plugins : plugins.filter((plugin) => plugin.name === name || plugin.effectiveName === name);
+  if (chosen.length === 1) return chosen[0];
+  throw new UsageError(where, `${file} holds several plugins: ${plugins.map(({ effectiveName }) => effectiveName).join(', ')}. Use the name of one as the id.`);
+}
+
+export function readPluginFile(file: string, name: string): CmpPluginProps {
   const where = 'CmpPlugin.fromFile';
-  // The server reads only the first document.
-  const [root] = readInputFile(where, file);
-  if (!root || configField(root, 'kind').text !== PLUGIN_KIND) {
-    throw new UsageError(where, `${file} is not a plugin.yaml: its first document must have "kind: ${PLUGIN_KIND}". If it is a ConfigMap, save the key's text as a file.`);
-  }
-  const faults = runRules(readSetups([root.document], {}), LOST_IN_IMPORT).findings
-    .filter(({ severity }) => severity === 'error')
-    .map(({ line, message, fix }) => `${file}:${line}: ${message} ${fix}`);
+  const plugin = findPlugin(where, file, name);
+  const faults: string[] = [];
+  const report: Reporter = { fault: ({ at, message, fix }) => faults.push(`${placeOf(at, file)}: ${message} ${fix}`), notChecked: () => undefined };
+  const setup: Setup = { objects: indexObjects([], undefined), applications: [] };
+  for (const rule of LOST_IN_IMPORT) rule.checkPlugin?.(plugin, setup, report);
   if (faults.length) throw new UsageError(where, faults.join('\n  '));
-  const plugin = decodePlugin(root, 'unmounted');
   return {
     name: plugin.name,
     version: plugin.version,

@@ -1,6 +1,16 @@
 import * as v from 'valibot';
 import { checkProps, list, nonEmptyText, record, struct, text } from '../props/check';
 
+/** What a parameter's values stand for. They always travel as text. */
+export enum ParameterItemType {
+  /** Any text. */
+  STRING = 'string',
+  /** A decimal number. */
+  NUMBER = 'number',
+  /** `true` or `false`. */
+  BOOLEAN = 'boolean',
+}
+
 /** How a parameter is shown, and whether Applications must set it. */
 export interface ParameterOptions {
   /**
@@ -25,11 +35,11 @@ export interface ParameterOptions {
   readonly required?: boolean;
 
   /**
-   * The kind of input field in Argo CD's UI: `string`, `number` or `boolean`. Values always travel as text.
+   * The kind of input field in Argo CD's UI. Applications' values are checked against it.
    *
-   * @default 'string'
+   * @default ParameterItemType.STRING
    */
-  readonly itemType?: string;
+  readonly itemType?: ParameterItemType;
 }
 
 /** Options of a parameter that holds one string. */
@@ -66,7 +76,7 @@ const optionsWith = (defaultValue: v.GenericSchema): v.GenericSchema => struct<S
   title: v.optional(text),
   tooltip: v.optional(text),
   required: v.optional(v.boolean()),
-  itemType: v.optional(v.picklist(['string', 'number', 'boolean'])),
+  itemType: v.optional(v.enum(ParameterItemType)),
   defaultValue: v.optional(defaultValue),
 });
 

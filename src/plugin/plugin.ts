@@ -2,7 +2,7 @@ import { IConstruct } from 'constructs';
 import { ContractPlugin } from '../model/contract';
 import { Instance } from '../synth/instance';
 
-/** A plugin that Applications can use: one declared in this app, or one from a `PluginContract`. */
+/** A plugin that Applications can use: one declared in this app, or one from a `PluginContract`. Do not implement it yourself. */
 export interface IPlugin extends IConstruct {
   /** The name that Applications must use: the plugin's name, followed by `-<version>` if it has one. */
   readonly pluginName: string;

@@ -8,6 +8,7 @@ import { Parameter } from './parameter';
 import { IPlugin } from './plugin';
 import { SidecarOptions } from './sidecar-options';
 import { SIDECAR_OPTIONS } from './sidecar-props';
+import { ArgoVersion } from '../argocd/version';
 import { WorkloadIdentity } from '../credentials/workload-identity';
 import { Entries, flag, instanceOf, list, nonEmptyText, processText } from '../props/check';
 import { containerResources, size } from '../props/kubernetes';
@@ -87,7 +88,7 @@ export const SIDECAR_PLUGIN_OPTIONS: Entries<SidecarPluginOptions> = {
 
 const DEFAULT_RESOURCES: kplus.ContainerResources = { cpu: { request: kplus.Cpu.millis(50) }, memory: { request: Size.mebibytes(128) } };
 
-/** A plugin that `RepoServerWithSidecars` can run: a `CmpPlugin` or an `ImagePlugin`. */
+/** A plugin that `RepoServerWithSidecars` can run: a `CmpPlugin` or an `ImagePlugin`. Do not extend it yourself. */
 export abstract class SidecarPlugin extends Construct implements IPlugin {
   /** The name that Applications must use: the plugin's name, followed by `-<version>` if it has one. */
   public abstract readonly pluginName: string;
@@ -105,6 +106,15 @@ export abstract class SidecarPlugin extends Construct implements IPlugin {
   public _handOverConfigMap(): ApiObject | undefined {
     this.node.tryRemoveChild('Resource');
     return this.configMap && ApiObject.of(this.configMap);
+  }
+
+  /**
+   * The plugin.yaml to install on one version of Argo CD.
+   *
+   * @internal
+   */
+  public _fitTo(_version: ArgoVersion, pluginYaml: string): string {
+    return pluginYaml;
   }
 
   /** @internal */

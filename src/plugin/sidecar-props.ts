@@ -2,11 +2,11 @@ import * as kplus from 'cdk8s-plus-28';
 import * as v from 'valibot';
 import { AudienceToken, Permission, SidecarOptions } from './sidecar-options';
 import { Entries, flag, instanceOf, list, matching, nonEmptyText, processText, record, struct, text } from '../props/check';
-import { absolutePath, named, namespaceName } from '../props/kubernetes';
+import { absolutePath, named, namespaceName, plusClass } from '../props/kubernetes';
 import { Tool } from '../tools/tool';
 
 const envValue = v.lazy((value) => (typeof value === 'object'
-  ? instanceOf(() => kplus.EnvValue, 'EnvValue.fromSecretValue(...)')
+  ? plusClass('EnvValue', 'EnvValue.fromSecretValue(...)')
   : processText));
 
 const apiResource = v.custom(
@@ -25,7 +25,7 @@ export const SIDECAR_OPTIONS: Entries<SidecarOptions> = {
     matching(/^\w[-.\w]*$/, 'a plain file name'),
   )),
   mounts: v.optional(list(struct<kplus.VolumeMount>({
-    volume: instanceOf(() => kplus.Volume, 'Volume.fromSecret(...)'),
+    volume: plusClass('Volume', 'Volume.fromSecret(...)'),
     path: absolutePath,
     propagation: v.optional(text),
     readOnly: flag,

@@ -24,10 +24,15 @@ export function named(example: string): v.GenericSchema {
   return v.custom((value) => isRecord(value) && typeof value.name === 'string', `must be made with cdk8s-plus, such as ${example}`);
 }
 
+/** By name, since a project often holds these from a newer cdk8s-plus than ours, and they serialize alike. */
+export function plusClass(name: 'Cpu' | 'EnvValue' | 'Volume', example: string): v.GenericSchema {
+  return v.custom((value) => (value as object | null)?.constructor?.name === name, `must be a cdk8s-plus ${name}, such as ${example}`);
+}
+
 export const construct = v.custom(Construct.isConstruct, 'must be a construct');
 
 export const size = v.optional(instanceOf(() => Size, 'Size.gibibytes(1)'));
-const cpu = v.optional(instanceOf(() => kplus.Cpu, 'Cpu.millis(100)'));
+const cpu = v.optional(plusClass('Cpu', 'Cpu.millis(100)'));
 const sizes = v.optional(struct<kplus.MemoryResources>({ request: size, limit: size }));
 
 export const containerResources = v.optional(struct<kplus.ContainerResources>({

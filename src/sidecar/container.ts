@@ -1,12 +1,11 @@
-import { JsonPatch } from 'cdk8s';
 import { gitCredentialMounts } from './git-credentials';
 import { ContainerJson, EnvJson, Json, MountJson } from './kubernetes';
 import { kubernetesName } from './names';
+import { withPatches } from './patches';
 import { Host, SidecarSpec } from './spec';
 import { audienceTokenMounts, configMounts, scratchMount, tokenMask, tokenMount, userMounts, Volumes } from './volumes';
 import { escapeForKubelet } from '../argocd/kubelet';
 import { SERVER_BINARY, SERVER_DIR, SOCKET_DIR, socketPath } from '../argocd/paths';
-import { UsageError } from '../props/check';
 
 export const SOCKET_VOLUME = 'plugins';
 export const SERVER_VOLUME = 'var-files';
@@ -59,18 +58,9 @@ function envOf(spec: SidecarSpec, context: SidecarContext): EnvJson[] {
   return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
 }
 
-function patched(spec: SidecarSpec, container: ContainerJson): ContainerJson {
-  try {
-    return JsonPatch.apply(JSON.parse(JSON.stringify(container)), ...spec.patches);
-  } catch (error) {
-    const paths = JSON.stringify(spec.patches).match(/(?<="path":")[^"]*/g)?.join(', ');
-    throw new UsageError(spec.owner, `sidecarPatches (${paths}) do not fit the sidecar container: ${(error as Error).message.split('\n')[0]}`);
-  }
-}
-
 export function sidecarContainer(spec: SidecarSpec, context: SidecarContext): ContainerJson {
   const secrets = spec.contents.envSecrets;
-  return patched(spec, {
+  const container: ContainerJson = {
     name: containerName(spec),
     image: context.image,
     command: spec.useEntrypoint ? undefined : [SERVER_BINARY],
@@ -82,5 +72,6 @@ export function sidecarContainer(spec: SidecarSpec, context: SidecarContext): Co
     resources: spec.resources,
     securityContext: securityContext(context.host.uid, spec.writableRoot),
     volumeMounts: mountsOf(spec, context),
-  });
+  };
+  return withPatches(container, spec.patches, spec.owner, 'sidecarPatches');
 }

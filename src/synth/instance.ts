@@ -9,7 +9,9 @@ export const DEFAULT_NAMESPACE = 'argocd';
 export interface Instance {
   readonly construct: IConstruct;
   readonly version: ArgoVersion;
-  readonly namespace: string;
+  /** Undefined when nothing says. */
+  readonly namespace?: string;
+  readonly streamsListedPaths: boolean;
   /** A contract's plugins run nowhere else. */
   readonly imported?: boolean;
   output(): InstanceOutput;
@@ -56,5 +58,5 @@ export function instancesFor(affinity: Affinity, all: readonly Instance[]): read
   const depths = new Map(all.map((instance) => [instance, sharedDepth(affinity.construct, instance.construct)]));
   const deepest = Math.max(...depths.values());
   const nearest = all.filter((instance) => depths.get(instance) === deepest);
-  return narrow(narrow(nearest, (instance) => affinity.running.includes(instance)), (instance) => instance.namespace === affinity.namespace);
+  return narrow(narrow(nearest, (instance) => affinity.running.includes(instance)), (instance) => (instance.namespace ?? DEFAULT_NAMESPACE) === affinity.namespace);
 }

@@ -74,6 +74,12 @@ export class Synthesis {
     return this.wishes[wish].some((affinity) => this.instancesFor(affinity).includes(instance));
   }
 
+  /** Prints a text once, on stderr, because the cdk8s CLI swallows an app's stdout. */
+  public warn(text: string): void {
+    if (!this.printed.has(text)) process.stderr.write(`${text}\n\n`);
+    this.printed.add(text);
+  }
+
   /** The app's final manifests, without writing them. Throws where synth would. */
   public checkedDocuments(): Snapshot['documents'] {
     const snapshot = this.snapshot();
@@ -90,11 +96,7 @@ export class Synthesis {
     const findings = report.findings.map(inConstructTerms);
     const failedRules = report.notChecked.filter(({ reason }) => reason.startsWith(INTERNAL_ERROR)).map(({ rule, reason }) => `warning ${rule}: ${reason}`);
     const warnings = findings.filter(({ severity }) => severity === 'warning').map((warning) => formatFinding(warning));
-    for (const warning of [...warnings, ...failedRules].filter((text) => !this.printed.has(text))) {
-      this.printed.add(warning);
-      // The cdk8s CLI swallows an app's stdout.
-      process.stderr.write(`${warning}\n\n`);
-    }
+    for (const warning of [...warnings, ...failedRules]) this.warn(warning);
     const errors = findings.filter(({ severity }) => severity === 'error');
     if (errors.length === 0) return [];
     return [`cdk8s-argocd-cmp found ${errors.length === 1 ? 'an error' : `${errors.length} errors`}.\n\n${errors.map((error) => formatFinding(error)).join('\n\n')}\n`];

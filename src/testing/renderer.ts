@@ -19,11 +19,11 @@ export class Renderer {
    * @param application The Application's name, or `namespace/name`.
    * @param options What the render needs beyond them. `repo` is required.
    */
-  public static render(paths: string[], application: string, options: RenderOptions): RenderResult {
+  public static renderFiles(paths: string[], application: string, options: RenderOptions): RenderResult {
     if (!Array.isArray(paths) || paths.length === 0 || [...paths, application].some((text) => typeof text !== 'string') || !options?.repo) {
-      throw new InputError('Renderer.render: give a list of files or folders, the name of an Application, and { repo }.');
+      throw new InputError('Renderer.renderFiles: give a list of files or folders, the name of an Application, and { repo }.');
     }
-    checkOptions(options, (option) => `Renderer.render: ${option}`);
+    checkOptions(options, (option) => `Renderer.renderFiles: ${option}`);
     return runNow(renderPaths(paths, application, options));
   }
 

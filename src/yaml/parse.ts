@@ -27,7 +27,8 @@ export interface Embedded {
 
 export const UNRENDERED_TEMPLATE = 'this is an unrendered template, not YAML; check its output, as in "helm template ... | cdk8s-argocd-cmp check -"';
 
-const TEMPLATE_LINE = /^[^#\n]*?(\{\{|\{%)/m;
+/** Go's and Jinja's actions, Terraform's directives, and a Terraform expression that stands for whole lines. */
+const TEMPLATE_LINE = /^([^#\n]*?(\{\{|\{%|%\{)| *\$\{)/m;
 
 /** What copying from a web page leaves behind, and a parser's own message does not name. */
 const PASTE_SLIPS = [
@@ -54,7 +55,7 @@ function parseWhole(text: string, origin: string): Parsed {
     if (slip && lineAt(slip.index) <= line) return { documents: [], problem: { file: origin, line: lineAt(slip.index), reason: `invalid YAML: ${cause}` } };
   }
   const template = TEMPLATE_LINE.exec(loaded.text);
-  const isTemplate = template && lineAt(template.index) <= line && /\{\{|\{%/.test(linesAround(loaded.text, loaded.failure.offset));
+  const isTemplate = template && lineAt(template.index) <= line && /\{\{|\{%|[%$]\{/.test(linesAround(loaded.text, loaded.failure.offset));
   return { documents: [], problem: { file: origin, line, reason: isTemplate ? UNRENDERED_TEMPLATE : `invalid YAML: ${loaded.failure.reason}` } };
 }
 

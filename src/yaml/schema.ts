@@ -8,6 +8,14 @@ function likeGo(tag: ScalarTagDefinition<number>): ScalarTagDefinition<number> {
   return { ...tag, resolve: (source, explicit, name) => (source.includes(':') ? NOT_RESOLVED : tag.resolve(source.replace(/^0o/, '0'), explicit, name)) };
 }
 
+const GO_FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
+
+/** It also takes `1e3` and `089` for numbers, which YAML 1.1 does not. */
+const floatTag = likeGo({
+  ...floatYaml11Tag,
+  resolve: (source, explicit, name) => (GO_FLOAT.test(source) && Number.isFinite(Number(source)) ? Number(source) : floatYaml11Tag.resolve(source, explicit, name)),
+});
+
 /** Go's parser ignores tags that it does not know, such as `!vault` or `!Ref`. */
 const FOREIGN_TAGS = ['!', 'tag:'].flatMap((tagName) => [
   defineScalarTag(tagName, { matchByTagPrefix: true, resolve: (source) => source, identify: () => false }),
@@ -17,5 +25,5 @@ const FOREIGN_TAGS = ['!', 'tag:'].flatMap((tagName) => [
 
 /** YAML 1.1, with dates left as text. */
 export const SCHEMA = new Schema([
-  strTag, seqTag, mapTag, nullYaml11Tag, boolYaml11Tag, likeGo(intYaml11Tag), likeGo(floatYaml11Tag), mergeTag, ...FOREIGN_TAGS,
+  strTag, seqTag, mapTag, nullYaml11Tag, boolYaml11Tag, likeGo(intYaml11Tag), floatTag, mergeTag, ...FOREIGN_TAGS,
 ]);

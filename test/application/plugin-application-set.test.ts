@@ -1,4 +1,4 @@
-import { ApplicationOptions, Generator, Parameter, PluginApplicationSet, PluginApplicationSetProps } from '../../src';
+import { ApplicationOptions, ApplicationSetGenerator, Parameter, PluginApplicationSet, PluginApplicationSetProps } from '../../src';
 import { Fixture, ofKind, SOURCE } from '../support/synth';
 
 function specOf(props: Partial<PluginApplicationSetProps>, template: Partial<ApplicationOptions> = {}, argocdVersion = '3.4.3') {
@@ -7,7 +7,7 @@ function specOf(props: Partial<PluginApplicationSetProps>, template: Partial<App
   fixture.repoServer([plugin], { argocdVersion });
   new PluginApplicationSet(fixture.chart, 'set', {
     name: 'set',
-    generators: [Generator.list([{ name: 'a' }])],
+    generators: [ApplicationSetGenerator.list([{ name: 'a' }])],
     template: { name: '{{ .name }}', plugin, source: SOURCE, destination: { namespace: '{{ .name }}' }, ...template },
     ...props,
   });
@@ -17,9 +17,9 @@ function specOf(props: Partial<PluginApplicationSetProps>, template: Partial<App
 test('with every generator', () => {
   const git = { repoUrl: SOURCE.repoUrl, paths: ['apps/*'] };
   const generators = [
-    Generator.matrix(Generator.clusters({ matchLabels: { tier: 'prod' }, values: { a: 'b' } }), Generator.gitDirectories({ ...git, exclude: ['apps/old'] })),
-    Generator.merge(['name'], [Generator.clusters(), Generator.gitFiles({ ...git, revision: 'main' })]),
-    Generator.raw({ pullRequest: { github: { owner: 'a', repo: 'b' } } }),
+    ApplicationSetGenerator.matrix(ApplicationSetGenerator.clusters({ matchLabels: { tier: 'prod' }, values: { a: 'b' } }), ApplicationSetGenerator.gitDirectories({ ...git, exclude: ['apps/old'] })),
+    ApplicationSetGenerator.merge(['name'], [ApplicationSetGenerator.clusters(), ApplicationSetGenerator.gitFiles({ ...git, revision: 'main' })]),
+    ApplicationSetGenerator.raw({ pullRequest: { github: { owner: 'a', repo: 'b' } } }),
   ];
   expect(specOf({ generators })).toMatchSnapshot();
 });
@@ -28,7 +28,7 @@ test('leaves expressions intact, and protects the text around them and the defau
   const { plugin } = specOf({}, { env: { A: '$5 {{ range $i := .list }}{{ $i }}{{ end }}' } }).template.spec.source;
   expect(plugin.env[0].value).toBe('$$5 {{ range $i := .list }}{{ $i }}{{ end }}');
   expect(plugin.parameters[0].string).toBe('{{`{{`}} x }}');
-  expect(specOf({ goTemplate: false }).template.spec.source.plugin.parameters[0].string).toBe('{{ x }}');
+  expect(specOf({ goTemplate: false }, { name: '{{name}}', destination: { namespace: '{{name}}' } }).template.spec.source.plugin.parameters[0].string).toBe('{{ x }}');
 });
 
 test('fails on a missing parameter where the version can', () => {

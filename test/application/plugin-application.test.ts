@@ -1,5 +1,6 @@
-import { Chart, Duration } from 'cdk8s';
-import { BuildVariable, CmpPluginProps, Command, Discovery, Parameter, PluginApplicationProps } from '../../src';
+import { ApiObject, Chart, Duration, JsonPatch } from 'cdk8s';
+import { Construct } from 'constructs';
+import { BuildVariable, CmpPluginProps, Command, Discovery, Parameter, PluginApplicationProps, Step } from '../../src';
 import { Fixture, ofKind, SOURCE } from '../support/synth';
 
 function setUp(props: Partial<PluginApplicationProps>, pluginProps: Partial<CmpPluginProps> = {}, argocdVersion = '3.4.3') {
@@ -100,6 +101,42 @@ test("lives in its chart's namespace, else in Argo CD's", () => {
   expect([inChart('a'), inChart('b', 'team'), inChart('c', 'team', { namespace: 'own' })]).toEqual(['gitops', 'team', 'own']);
 });
 
+test("warns when the chart's namespace is not Argo CD's, unless the Application names it", () => {
+  const warningsWith = (props: Partial<PluginApplicationProps>) => {
+    const fixture = new Fixture();
+    const plugin = fixture.plugin();
+    fixture.repoServer([plugin]);
+    fixture.application(plugin, props, new Chart(fixture.app, 'team', { namespace: 'team' }));
+    fixture.synth();
+    return fixture.warnings;
+  };
+  expect(warningsWith({})).toMatch(/^team: warning.*Set namespace: 'argocd'/s);
+  expect(warningsWith({ namespace: 'team' })).toBe('');
+});
+
+test('refuses a second Application of the same name in its chart', () => {
+  const fixture = new Fixture();
+  const plugin = fixture.plugin();
+  fixture.application(plugin);
+  expect(() => fixture.application(plugin, {}, new Construct(fixture.chart, 'group') as Chart)).toThrow('argocd/web is also an Application named "web"');
+  expect(fixture.application(plugin, { namespace: 'other' }, new Construct(fixture.chart, 'other') as Chart).name).toBe('web');
+});
+
+describe("a step's parameters", () => {
+  const helm = { generate: Command.pipeline([Step.helm()]), discover: Discovery.fileName('marker') };
+
+  test('are left out on 2.5, where an Application cannot set them', () => {
+    const announces = (version: string) => setUp({}, helm, version).synth()['kustomize/resources.yml'][0].data['plugin.yaml'].includes('static:');
+    expect([announces('2.5.11'), announces('2.6.0')]).toEqual([false, true]);
+    expect(() => setUp({ parameters: { releaseName: 'a' } }, helm, '2.5.11').synth()).toThrow('application-feature-too-new');
+  });
+
+  test('are checked against their item type', () => {
+    expect(() => setUp({ parameters: { skipCrds: 'True' } }, helm)).toThrow("parameters.skipCrds must be 'true' or 'false'");
+    expect(application({ parameters: { skipCrds: 'false' } }, helm).spec.source.plugin.parameters).toEqual([{ name: 'skipCrds', string: 'false' }]);
+  });
+});
+
 test("streamOnly sets the annotation and the repo-server's switch", () => {
   const files = setUp({ streamOnly: ['/base'] }).synth();
   expect(files['argocd.k8s.yaml'][0].metadata.annotations['argocd.argoproj.io/manifest-generate-paths']).toBe('.;/base');
@@ -127,6 +164,12 @@ describe('selfManaged', () => {
     [{}, { invalidateCacheOnChange: true }, 'only its own next sync installs'],
     [{}, { allowEmpty: true }, 'allowEmpty on plugin "demo"'],
   ])('refuses %j %j', (props, pluginProps, message) => {
-    expect(() => setUp({ selfManaged: true, ...props }, pluginProps)).toThrow(message);
+    expect(() => setUp({ selfManaged: true, ...props }, pluginProps).synth()).toThrow(message);
+  });
+
+  test('refuses a patch that turns pruning on', () => {
+    const fixture = setUp({ selfManaged: true });
+    ApiObject.of(fixture.chart.node.findChild('web')).addJsonPatch(JsonPatch.add('/spec/syncPolicy/automated', { prune: true }));
+    expect(() => fixture.synth()).toThrow('automated.prune could delete Argo CD itself');
   });
 });

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { Chart, Duration, JsonPatch, Size } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import {
-  ApplicationOptions, BuildVariable, CmpPlugin, Command, Generator, ImagePlugin, IPlugin, LogLevel, Parameter, PluginApplication, PluginApplicationSet, Tool,
+  ApplicationOptions, BuildVariable, CmpPlugin, Command, ApplicationSetGenerator, ImagePlugin, IPlugin, LogLevel, Parameter, PluginApplication, PluginApplicationSet, Tool,
 } from '../../src';
 import { handWritten } from './constructs/hand-written';
 import { addApplication, Build, deploy, Form, FORMS, installed, printConfigMap, REPO_URL, repoServerOf, synthesize } from './constructs/synth';
@@ -52,16 +52,16 @@ function everyApplicationOption(plugin: IPlugin, name: string, version: ArgocdVe
 
 function addApplications(chart: Chart, plugin: IPlugin, version: ArgocdVersion): void {
   new PluginApplication(chart, 'full', { ...everyApplicationOption(plugin, 'full', version), namespace: 'team', waivers: { 'prune-allows-empty': 'a reason' } });
-  const list = Generator.list([{ name: 'a', nested: { n: 1 } }]);
-  const clusters = Generator.clusters({ matchLabels: { env: 'prod' }, values: { a: 'b' } });
+  const list = ApplicationSetGenerator.list([{ name: 'a', nested: { n: 1 } }]);
+  const clusters = ApplicationSetGenerator.clusters({ matchLabels: { env: 'prod' }, values: { a: 'b' } });
   const generators = [
     list,
     clusters,
-    Generator.clusters(),
-    Generator.gitDirectories({ repoUrl: REPO_URL, paths: ['apps/*'], exclude: ['apps/old'] }),
-    Generator.gitFiles({ repoUrl: REPO_URL, paths: ['*.json'], revision: 'main' }),
-    Generator.matrix(list, Generator.merge(['name'], [clusters, list])),
-    Generator.raw({ pullRequest: { github: { owner: 'example', repo: 'ops' } } }),
+    ApplicationSetGenerator.clusters(),
+    ApplicationSetGenerator.gitDirectories({ repoUrl: REPO_URL, paths: ['apps/*'], exclude: ['apps/old'] }),
+    ApplicationSetGenerator.gitFiles({ repoUrl: REPO_URL, paths: ['*.json'], revision: 'main' }),
+    ApplicationSetGenerator.matrix(list, ApplicationSetGenerator.merge(['name'], [clusters, list])),
+    ApplicationSetGenerator.raw({ pullRequest: { github: { owner: 'example', repo: 'ops' } } }),
   ];
   new PluginApplicationSet(chart, 'go', { name: 'go', generators, template: everyApplicationOption(plugin, '{{ .name }}', version), fields: { strategy: { type: 'AllAtOnce' } } });
   new PluginApplicationSet(chart, 'plain', { name: 'plain', generators: [list], goTemplate: false, template: everyApplicationOption(plugin, '{{name}}', version) });

@@ -1,6 +1,6 @@
 // What Argo CD's controllers do to a cluster with our Applications.
 import { Chart } from 'cdk8s';
-import { BuildVariable, CmpPlugin, Command, Generator, Parameter, PluginApplicationSet, Step } from '../../src';
+import { BuildVariable, CmpPlugin, Command, ApplicationSetGenerator, Parameter, PluginApplicationSet, Step } from '../../src';
 import { handWritten, handWrittenApplication } from './constructs/hand-written';
 import { addApplication, applicationOf, BROKEN_CHART, configMap, deploy, printConfigMap, repoServerOf, valuesOf } from './constructs/synth';
 import { ARGOCD_VERSIONS, ArgocdVersion, Cluster, CLUSTER_PROGRAMS, describeE2e, eventually, Manifest, Pod, POD_REPO_URL, startCluster, startPod } from './support';
@@ -34,7 +34,7 @@ function addPlugins(chart: Chart): CmpPlugin[] {
   const addSet = (name: string, goTemplate: boolean, expression: string) => new PluginApplicationSet(chart, name, {
     name,
     goTemplate,
-    generators: [Generator.list([{ name: 'a' }, { name: 'b' }])],
+    generators: [ApplicationSetGenerator.list([{ name: 'a' }, { name: 'b' }])],
     template: {
       name: `${name}-${expression}`,
       plugin: echo,

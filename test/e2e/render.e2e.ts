@@ -166,7 +166,7 @@ for (const version of ARGOCD_VERSIONS) {
       };
       const real = await pod.render(application, { kubeVersion: version === '2.12.3' ? '1.31' : '1.31.4' }).then(({ manifests }) => manifests, () => null);
       fs.writeFileSync(path.join(input, 'app.yaml'), toYaml([application]));
-      const local = () => Renderer.render([input], 'app', { repo, kubeVersion: '1.31.4', apiVersions: ['v1', 'apps/v1'] }).manifests;
+      const local = () => Renderer.renderFiles([input], 'app', { repo, kubeVersion: '1.31.4', apiVersions: ['v1', 'apps/v1'] }).manifests;
       if (real) expect(local()).toEqual(real);
       else expect(local).toThrow(/failed to unmarshal manifest|illegal filepath in symlink/);
       return real;

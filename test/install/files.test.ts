@@ -114,6 +114,23 @@ repoServer:
     expect(() => values({ mergeWith: fileWith(text) }, {}, SETTINGS)).toThrow(message);
   });
 
+  test.each([
+    ['argocd', 'argo-cd: {repoServer: {replicas: 2}}', "Set under: 'argo-cd'"],
+    ['argo-cd', 'repoServer: {replicas: 2}', 'Remove "under"'],
+    [undefined, 'gitops: {repoServer: {replicas: 2}}', "Set under: 'gitops'"],
+  ])('refuse under: %s for %s', (under, text, message) => {
+    expect(() => values({ under, mergeWith: fileWith(text) })).toThrow(message);
+  });
+
+  test('take from argocdImage the part that the file does not set', () => {
+    const merged = values({ mergeWith: fileWith('global: {image: {tag: v3.4.2}}') }, {}, { argocdImage: 'mirror.example.com:5000/argocd:v3.4.3' });
+    expect(merged.repoServer.extraContainers[0].image).toBe('mirror.example.com:5000/argocd:v3.4.2');
+  });
+
+  test('keep what Helm reads as a number', () => {
+    expect(values({ mergeWith: fileWith('a: [1e3, 089, "1e3", 0755, 1.2.3]') }).a).toEqual([1000, 89, '1e3', 493, '1.2.3']);
+  });
+
   test('never overwrite their input', () => {
     const fixture = new Fixture();
     const file = path.join(fixture.app.outdir, 'helm/values.yml');

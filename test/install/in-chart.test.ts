@@ -52,12 +52,17 @@ describe('Install.into', () => {
     expect(pod.initContainers).toHaveLength(1);
   });
 
-  test('sees a patch that is added later', () => {
+  test('builds on earlier patches, and lets later ones reach the sidecars', () => {
     const fixture = new Fixture();
     const target = new ApiObject(fixture.chart, 'mine', deployment('a'));
-    fixture.repoServer([fixture.plugin()], { install: Install.into(target) });
     target.addJsonPatch(JsonPatch.add('/spec/template/spec/securityContext', { runAsUser: 77 }));
-    expect(podOf(fixture.objects()).containers[1].securityContext.runAsUser).toBe(77);
+    fixture.repoServer([fixture.plugin()], { install: Install.into(target) });
+    target.addJsonPatch(JsonPatch.add('/spec/template/spec/containers/1/imagePullPolicy', 'Always'));
+    expect(podOf(fixture.objects()).containers[1]).toMatchObject({ imagePullPolicy: 'Always', securityContext: { runAsUser: 77 } });
+    target.addJsonPatch(JsonPatch.remove('/spec/template/spec/containers/0/volumeMounts'));
+    expect(() => fixture.synth()).toThrow('socket-not-shared');
+    target.addJsonPatch(JsonPatch.add('/spec/nothing/here', 1));
+    expect(() => fixture.synth()).toThrow('argocd/mine: one of its patches (/spec/nothing/here) does not fit');
   });
 
   test('puts settings in argocd-cmd-params-cm where that is read, and on the container where not', () => {

@@ -138,7 +138,7 @@ describe('the sidecar', () => {
 
   test('takes patches, and names one that does not fit', () => {
     expect(sidecarWith(() => ({ sidecarPatches: [JsonPatch.add('/imagePullPolicy', 'Never')] })).sidecar.imagePullPolicy).toBe('Never');
-    expect(() => sidecarWith(() => ({ sidecarPatches: [JsonPatch.add('/ports/0/name', 'a')] }))).toThrow(/argocd\/plugin: sidecarPatches \(\/ports\/0\/name\)/);
+    expect(() => sidecarWith(() => ({ sidecarPatches: [JsonPatch.add('/ports/0/name', 'a')] }))).toThrow(/argocd\/plugin: one of sidecarPatches \(\/ports\/0\/name\)/);
   });
 
   test('refuses a variable that the plugin and a step set differently', () => {

@@ -32,6 +32,17 @@ describe('CmpPlugin.fromFile', () => {
     });
   });
 
+  test('takes one plugin out of a ConfigMap or Helm values, by its id', () => {
+    const spec = (file: string) => ({ generate: { command: ['cat', file] } });
+    const text = (name: string) => JSON.stringify({ kind: 'ConfigManagementPlugin', metadata: { name }, spec: spec(name) });
+    const configMap = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'plugins' }, data: { 'a.yaml': text('a'), 'b.yaml': text('b') } };
+    for (const holder of [configMap, { configs: { cmp: { create: true, plugins: { a: spec('a'), b: spec('b') } } } }]) {
+      const file = fileWith(JSON.stringify(holder));
+      expect(specOf(CmpPlugin.fromFile(new Fixture().chart, 'b', file)).generate.args.at(-1)).toBe('b');
+      expect(() => CmpPlugin.fromFile(new Fixture().chart, 'c', file)).toThrow('holds several plugins: a, b');
+    }
+  });
+
   test('carries a fault to the rules, and takes a replacement for the command', () => {
     const file = pluginFile('  generate: {command: [sh, -c, "kustomize build . | cat"]}\n');
     const synth = (generate?: Command) => {
@@ -46,7 +57,7 @@ describe('CmpPlugin.fromFile', () => {
   test.each([
     ['a missing file', '/no/such/file', /cannot read \/no\/such\/file: there is no such file/],
     ['broken YAML', fileWith('a: 1\n b: ['), /input\.yml:\d+: /],
-    ['another kind', fileWith('kind: ConfigMap'), /is not a plugin\.yaml/],
+    ['another kind', fileWith('kind: ConfigMap'), /holds no plugin/],
     ['a command that is a string', pluginFile('  generate: {command: cat a}\n'), /input\.yml:4: .*command/],
     ['a misspelt key', pluginFile('  generate: {command: [cat, a]}\n  discovery: {fileName: a}\n'), /input\.yml:5: .*discover/],
   ])('refuses %s', (_, file, message) => {

@@ -1,5 +1,5 @@
 import * as path from 'node:path';
-import { Discovery, Parameter, PluginContract, RepoServerWithSidecarsProps } from '../../src';
+import { Command, Discovery, Parameter, PluginContract, RepoServerWithSidecarsProps, Step } from '../../src';
 import { fileWith, Fixture, folderWith, ofKind, SOURCE } from '../support/synth';
 
 function exported(props: Partial<RepoServerWithSidecarsProps> = {}): string {
@@ -36,6 +36,22 @@ test('parameters, discovery and the version are checked', () => {
   const old = imported(exported({ argocdVersion: '2.12.3' }));
   old.team.application(old.contract.plugin('picky'), { streamOnly: ['.'] });
   expect(() => old.team.synth()).toThrow(/2\.14/);
+});
+
+test('a variable that the commands require is checked, and so is the switch for streamOnly', () => {
+  const platform = new Fixture();
+  const generate = Command.pipeline([Step.kustomize(), Step.envsubst({ variables: ['HOST', 'TIER'] })]);
+  platform.repoServer([platform.plugin({ generate, env: { ARGOCD_ENV_TIER: 'free' } })], { contractFile: 'contract.yml' });
+  expect(platform.synth()['contract.yml'][0].plugins[0].requiredEnv).toEqual(['HOST']);
+  const warningsWith = (props: object) => {
+    const { team, contract } = imported(path.join(platform.app.outdir, 'contract.yml'));
+    team.application(contract.plugin('demo'), props);
+    team.synth();
+    return team.warnings;
+  };
+  expect(() => warningsWith({})).toThrow(/required-input-missing.*HOST/s);
+  expect(warningsWith({ env: { HOST: 'a' } })).toBe('');
+  expect(warningsWith({ env: { HOST: 'a' }, streamOnly: ['.'] })).toContain('streamOnlyListedPaths');
 });
 
 test('a file in format v1 opens', () => {

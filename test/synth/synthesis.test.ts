@@ -114,7 +114,7 @@ describe('props from plain JavaScript', () => {
   test.each<[any, any, string]>([
     [CmpPlugin, undefined, 'argocd/x: props must be an object'],
     [CmpPlugin, { generate }, 'argocd/x: name is required'],
-    [CmpPlugin, { name: 'a', generate: 'cat a' }, 'generate must be a Command, such as Command.bash(script), but is "cat a"'],
+    [CmpPlugin, { name: 'a', generate: 'cat a' }, 'generate must be a Command, such as Command.bash(script) or Command.pipeline([step]), but is "cat a"'],
     [CmpPlugin, { name: 'a', generate, version: 1.5 }, 'version must be a string, but is 1.5'],
     [CmpPlugin, { name: 'a', generate, discovery: undefined }, 'discovery is not a known prop; did you mean "discover"?'],
     [CmpPlugin, { name: 'a', generate, env: { PORT: 80 } }, 'env.PORT must be a string, but is 80'],

@@ -27,7 +27,7 @@ test('the synthesized files render as the constructs do, with text as written', 
   expect(direct).toEqual({ manifests: [{ kind: 'A', metadata: { name: 'one' }, text }], stderr: '', warnings: [] });
   const app = App.of(application);
   app.synth();
-  expect(Renderer.render([app.outdir], 'web', { repo: repo('one') })).toEqual(direct);
+  expect(Renderer.renderFiles([app.outdir], 'web', { repo: repo('one') })).toEqual(direct);
 });
 
 test('it throws where synth would, and when the guard sees no resource', () => {
@@ -40,5 +40,5 @@ test('slips from plain JavaScript are named', () => {
   expect(() => Renderer.renderApplication(application, { timeout: 5 } as any)).toThrow('timeout is not a known option');
   expect(() => Renderer.renderApplication(application, { kubeVersion: 1.3 } as any)).toThrow('kubeVersion must be a version');
   expect(() => Renderer.renderApplication({} as any)).toThrow('must be a PluginApplication');
-  expect(() => (Renderer as any).render(['dist'], 'web')).toThrow('{ repo }');
+  expect(() => (Renderer as any).renderFiles(['dist'], 'web')).toThrow('{ repo }');
 });
