@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { SERVER_DIR } from '../../argocd/paths';
 
-/** An absolute path without `.`, `..` or a trailing slash. */
+/** An absolute path without `.`, `..` or a trailing slash. In images /var/run is a link to /run, so Argo CD's folder has two names. */
 export function absolute(path: string, directory: string = '/'): string {
-  return posix.resolve('/', directory, path);
+  return posix.resolve('/', directory, path).replace(/^\/run\/argocd(?=\/|$)/, SERVER_DIR);
 }
 
 export function isWithin(path: string, directory: string): boolean {

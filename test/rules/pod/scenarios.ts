@@ -20,6 +20,7 @@ export const POD_SCENARIOS: Scenario[] = [
   { title: 'sockets moved with their mount', mounts: { sockets: { name: 'plugins', mountPath: '/s/' } }, sidecar: env({ ARGOCD_PLUGINSOCKFILEPATH: '/s' }), finds: [], real: true },
 
   { title: 'no server mount', mounts: { server: null }, finds: BINARY, real: 'exited with 127' },
+  { title: 'the server under /run, which /var/run links to', mounts: { server: { name: 'var-files', mountPath: '/run/argocd' } }, finds: [] },
   { title: 'no server mount on a custom image', mounts: { server: null }, sidecar: { image: CUSTOM }, finds: ['server-binary-missing?'] },
   { title: 'the wrong volume for the server', mounts: { server: { name: 'tools', mountPath: '/var/run/argocd' } }, finds: BINARY, real: 'exited with 127' },
   { title: 'the server\'s link mounted elsewhere', mounts: { server: { name: 'var-files', mountPath: '/srv/bin' } }, sidecar: { command: ['/srv/bin/argocd-cmp-server'] }, finds: BINARY, says: 'symbolic link', real: 'exited with 127' },
