@@ -1,3 +1,4 @@
+import * as path from 'node:path';
 import { check } from '../fleet-runs';
 import { interleave, Result } from '../measure';
 import { node, program, scratch } from '../workspace';
@@ -5,6 +6,14 @@ import { node, program, scratch } from '../workspace';
 export async function startUpRows(rounds: number = 41): Promise<Result[]> {
   const dist = scratch();
   node([program('synth-ordinary'), dist]);
-  const { ours, empty } = await interleave(rounds, { ours: () => check([dist]), empty: () => node(['-e', '0']) });
-  return [{ work: '`check` of an ordinary set-up', baseline: '`node -e 0`', unit: 'ms', measured: ours.ms, against: empty.ms, target: { atMost: 4 } }];
+  const { written, synthesized, empty } = await interleave(rounds, {
+    written: () => check([path.join(__dirname, '../hand-written')]),
+    synthesized: () => check([dist]),
+    empty: () => node(['-e', '0']),
+  });
+  const against = { baseline: '`node -e 0`', unit: 'ms', against: empty.ms, target: { atMost: 4 } } as const;
+  return [
+    { work: '`check` of a hand-written set-up with one plugin', measured: written.ms, ...against },
+    { work: '`check` of a synthesized one with two pipelines', measured: synthesized.ms, ...against },
+  ];
 }

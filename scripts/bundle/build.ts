@@ -32,7 +32,9 @@ const { outputFiles: [bundle], metafile } = buildSync({
 });
 fs.mkdirSync(OUT, { recursive: true });
 for (const stale of fs.readdirSync(OUT).filter((file) => file.startsWith('bundle.'))) fs.rmSync(path.join(OUT, stale));
-fs.writeFileSync(path.join(OUT, BUNDLE), bundle.text.replace(/^#!.*/, '// For the licences of the packages in this file, see bundle.LICENSES.txt.'));
+// esbuild escapes such characters except in regular expressions. A single one makes the file several times slower to read.
+const code = bundle.text.replace(/^#!.*/, '').replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+fs.writeFileSync(path.join(OUT, BUNDLE), `// The licences of the packages in this file are in bundle.LICENSES.txt.\n(function (require, __dirname) {${code}\n})`);
 fs.writeFileSync(path.join(OUT, 'bundle.LICENSES.txt'), licencesOf(metafile));
 
 // V8 compiles a function when it is first called, unless told otherwise. It accepts bytecode only under the flags it was saved with.

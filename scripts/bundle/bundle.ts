@@ -10,5 +10,5 @@ export const BYTECODE = `bundle.${process.version}-${process.platform}-${process
 /** The script's value is a function of `require` and `__dirname` that runs the command. */
 export function compileBundle(dir: string, cachedData?: Buffer): Script {
   const filename = join(dir, BUNDLE);
-  return new Script(`(function (require, __dirname) {${readFileSync(filename, 'utf8')}\n})`, { filename, cachedData });
+  return new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 }
