@@ -38,3 +38,8 @@ test('only the constructs import cdk8s', () => {
 test('steps and install forms know nothing of each other', () => {
   expect(IMPORTS.filter(({ from, to }) => [folderOf(from), folderOf(to)].sort().join() === 'install,steps')).toEqual([]);
 });
+
+test('a family of rules keeps its files to itself', () => {
+  const familyOf = (file: string) => /^rules\/(\w+)\//.exec(file.split(path.sep).join('/'))?.[1];
+  expect(IMPORTS.filter(({ from, to }) => familyOf(to) !== undefined && familyOf(to) !== familyOf(from))).toEqual([]);
+});

@@ -1,3 +1,4 @@
+import { renderReadsOf } from '../analysis/commands/reads';
 import { decodePlugin } from '../analysis/pod/plugin-yaml';
 import { ENV_PREFIX } from '../argocd/variables';
 import { ArgoVersion } from '../argocd/version';
@@ -5,7 +6,6 @@ import { ContractPlugin } from '../model/contract';
 import { Field } from '../model/field';
 import { pluginFacts } from '../plugin/plugin';
 import { SidecarPlugin } from '../plugin/sidecar-plugin';
-import { renderReadsOf } from '../rules/scripts/support/reads';
 import { parseEmbedded } from '../yaml/parse';
 
 /** The variables that each Application must set: those that the commands insist on and the sidecar does not have. */

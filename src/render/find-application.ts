@@ -1,6 +1,7 @@
+import { quotedList } from '../analysis/labels';
+import { nearMiss } from '../analysis/spelling';
 import { Application, Setup } from '../model/setup';
 import { InputError } from '../readers/input-error';
-import { nearMiss, quotedList } from '../rules/applications/wording';
 
 export interface Target {
   readonly application: Application;

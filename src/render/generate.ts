@@ -6,11 +6,11 @@ import { parseOutput } from './output';
 import { withPrivateRoot } from './private-root';
 import { Exit, MAX_OUTPUT_MB } from './supervisor';
 import { Task } from './task';
+import { streamedRootOf } from '../analysis/needed-files';
 import { specOf } from '../analysis/source-spec';
 import { joinPaths } from '../argocd/tree-paths';
 import { Plugin, PluginCommand } from '../model/plugin';
 import { InputError } from '../readers/input-error';
-import { streamedRootOf } from '../rules/applications/needed-files';
 
 const MAX_STDERR_LINES = 200;
 const MODE_HINT = 'The repository\'s files are executable only with preserveFileMode, and only if they are committed so.';

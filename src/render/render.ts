@@ -7,11 +7,11 @@ import { RenderOptions, RenderResult } from './options';
 import { runnablePlugin } from './runnable-plugin';
 import { Task } from './task';
 import { Choice, chooseRenderer } from '../analysis/choice';
+import { applicationLabel, sourceLabel } from '../analysis/labels';
 import { specOf } from '../analysis/source-spec';
 import { Setup, Source } from '../model/setup';
 import { loadInput } from '../readers/input';
 import { InputError } from '../readers/input-error';
-import { applicationLabel, sourceLabel } from '../rules/applications/wording';
 
 /** Why a source is no plugin's to render. */
 type Skipped = string;

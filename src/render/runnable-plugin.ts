@@ -1,11 +1,11 @@
 import { RenderFailure } from './errors';
 import { candidatesOf, Choice, isMatch } from '../analysis/choice';
 import { reasonFor } from '../analysis/choice-reason';
+import { quotedList } from '../analysis/labels';
 import { specOf } from '../analysis/source-spec';
 import { Plugin } from '../model/plugin';
 import { Setup, Source } from '../model/setup';
 import { InputError } from '../readers/input-error';
-import { quotedList } from '../rules/applications/wording';
 
 /** The chosen plugin. Throws if there is none, or if its commands are not in the input. */
 export function runnablePlugin(choice: Choice, source: Source, setup: Setup): Plugin {

@@ -1,4 +1,4 @@
-import { applicationLabel } from './wording';
+import { applicationLabel } from '../../analysis/labels';
 import { TOOL_BLOCKS } from '../../argocd/source-types';
 import { Feature, FEATURES } from '../../argocd/version';
 import { Field } from '../../model/field';

@@ -1,5 +1,5 @@
-import { sourceLabel } from './wording';
 import { captureOf } from '../../analysis/capture';
+import { sourceLabel } from '../../analysis/labels';
 import { withoutEmptyBlock } from '../../analysis/source-spec';
 import { Rule } from '../rule';
 

@@ -1,5 +1,5 @@
-import { sourceLabel } from './wording';
 import { chooseRenderer } from '../../analysis/choice';
+import { sourceLabel } from '../../analysis/labels';
 import { inputsOf } from '../../analysis/source-variables';
 import { BUILD_VARIABLES, ENV_PREFIX, Reference, referencesIn } from '../../argocd/variables';
 import { FEATURES } from '../../argocd/version';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { describeInput, generatePathsOf, neededFilesOf, pluginFilesOf, streamedRootOf } from './needed-files';
-import { sourceLabel } from './wording';
 import { Input } from '../../analysis/app-inputs';
+import { sourceLabel } from '../../analysis/labels';
+import { describeInput, generatePathsOf, neededFilesOf, pluginFilesOf, streamedRootOf } from '../../analysis/needed-files';
 import { specOf } from '../../analysis/source-spec';
 import { CACHE_CARRY_OVER, refreshTrigger } from '../../argocd/streaming';
 import { isWithin, walk } from '../../argocd/tree-paths';

@@ -1,5 +1,5 @@
-import { sourceLabel } from './wording';
 import { chooseRenderer } from '../../analysis/choice';
+import { sourceLabel } from '../../analysis/labels';
 import { runsProgram } from '../../analysis/plugin-commands';
 import { Rule } from '../rule';
 

@@ -1,7 +1,7 @@
-import { sourceLabel } from './wording';
 import { candidateNamed, chooseRenderer, isMatch } from '../../analysis/choice';
 import { hasHiddenRule } from '../../analysis/discovery';
 import { flawOf, shadowOf } from '../../analysis/discovery-flaws';
+import { sourceLabel } from '../../analysis/labels';
 import { pluginsOf } from '../../analysis/plugins';
 import { intendedPluginOf, specOf } from '../../analysis/source-spec';
 import { INTENDED_PLUGIN_ANNOTATION } from '../../model/annotations';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { describeInput, neededFilesOf, pluginFilesOf, streamedRootOf } from './needed-files';
-import { sourceLabel } from './wording';
 import { streamedFrom } from '../../analysis/discovery';
+import { sourceLabel } from '../../analysis/labels';
+import { describeInput, neededFilesOf, pluginFilesOf, streamedRootOf } from '../../analysis/needed-files';
 import { settingsOf } from '../../analysis/repo-server-settings';
 import { streamedTree } from '../../argocd/streaming';
 import { isWithin, joinPaths } from '../../argocd/tree-paths';

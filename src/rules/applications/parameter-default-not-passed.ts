@@ -1,5 +1,5 @@
 import { hasDefault, parameterUseOf } from './parameters';
-import { sourceLabel } from './wording';
+import { sourceLabel } from '../../analysis/labels';
 import { renderingOf } from '../../analysis/plugin-commands';
 import { specOf } from '../../analysis/source-spec';
 import { parameterVariable } from '../../argocd/variables';

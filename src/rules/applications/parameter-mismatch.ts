@@ -1,7 +1,8 @@
 import { hasDefault, isSameParameter, parameterUseOf } from './parameters';
-import { nearMiss, quotedList, sourceLabel } from './wording';
+import { quotedList, sourceLabel } from '../../analysis/labels';
 import { readsVariable } from '../../analysis/plugin-commands';
 import { isTemplate } from '../../analysis/source-spec';
+import { nearMiss } from '../../analysis/spelling';
 import { parameterVariable, parameterVariables, PARAMETERS_VARIABLE } from '../../argocd/variables';
 import { Rule } from '../rule';
 

@@ -1,6 +1,7 @@
 import { hasDefault, parameterUseOf } from './parameters';
-import { nearMiss, sourceLabel } from './wording';
+import { sourceLabel } from '../../analysis/labels';
 import { specOf } from '../../analysis/source-spec';
+import { nearMiss } from '../../analysis/spelling';
 import { Rule } from '../rule';
 
 export const parameterRequired: Rule = {

@@ -1,5 +1,6 @@
-import { nearMiss, sourceLabel } from './wording';
+import { sourceLabel } from '../../analysis/labels';
 import { isTemplate, specOf } from '../../analysis/source-spec';
+import { nearMiss } from '../../analysis/spelling';
 import { Field, isRecord } from '../../model/field';
 import { Source } from '../../model/setup';
 import { Rule } from '../rule';

@@ -1,5 +1,5 @@
-import { sourceLabel } from './wording';
 import { candidatesOf, chooseRenderer } from '../../analysis/choice';
+import { sourceLabel } from '../../analysis/labels';
 import { findPlaceholder, hasInlinePlaceholder, MANIFEST_FILE } from '../../analysis/placeholders';
 import { runsProgram } from '../../analysis/plugin-commands';
 import { AppFiles, intendedPluginOf, specOf } from '../../analysis/source-spec';

@@ -1,7 +1,8 @@
-import { nearMiss, quotedList, sourceLabel } from './wording';
 import { candidateNamed, candidatesOf, chooseRenderer } from '../../analysis/choice';
+import { quotedList, sourceLabel } from '../../analysis/labels';
 import { pluginsOf } from '../../analysis/plugins';
 import { specOf } from '../../analysis/source-spec';
+import { nearMiss } from '../../analysis/spelling';
 import { Rule } from '../rule';
 
 const CONSEQUENCE = 'Argo CD fails with "could not find cmp-server plugin with name".';

@@ -1,5 +1,5 @@
-import { sourceLabel } from './wording';
 import { chooseRenderer } from '../../analysis/choice';
+import { sourceLabel } from '../../analysis/labels';
 import { specOf } from '../../analysis/source-spec';
 import { Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { sourceLabel } from './wording';
+import { sourceLabel } from '../../analysis/labels';
 import { specOf } from '../../analysis/source-spec';
 import { Rule } from '../rule';
 

@@ -1,5 +1,5 @@
-import { applicationLabel } from './wording';
 import { chooseRenderer } from '../../analysis/choice';
+import { applicationLabel } from '../../analysis/labels';
 import { specOf } from '../../analysis/source-spec';
 import { Source } from '../../model/setup';
 import { Rule } from '../rule';

@@ -1,4 +1,4 @@
-import { applicationLabel } from './wording';
+import { applicationLabel } from '../../analysis/labels';
 import { Rule } from '../rule';
 
 export const sourceIgnored: Rule = {

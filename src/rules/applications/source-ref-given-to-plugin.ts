@@ -1,4 +1,4 @@
-import { sourceLabel } from './wording';
+import { sourceLabel } from '../../analysis/labels';
 import { givenVariablesOf } from '../../analysis/source-variables';
 import { ENV_PREFIX, referencesIn } from '../../argocd/variables';
 import { Rule } from '../rule';

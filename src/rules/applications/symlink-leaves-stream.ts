@@ -1,6 +1,6 @@
-import { pluginFilesOf, streamedRootOf } from './needed-files';
-import { sourceLabel } from './wording';
 import { streamedFrom } from '../../analysis/discovery';
+import { sourceLabel } from '../../analysis/labels';
+import { pluginFilesOf, streamedRootOf } from '../../analysis/needed-files';
 import { allSources } from '../../analysis/per-source';
 import { FileTree } from '../../argocd/file-tree';
 import { linkLeavesTree } from '../../argocd/streaming';

@@ -1,5 +1,5 @@
-import { sourceLabel } from './wording';
 import { chooseRenderer } from '../../analysis/choice';
+import { sourceLabel } from '../../analysis/labels';
 import { environmentOf, givenVariablesOf } from '../../analysis/source-variables';
 import { MAX_VARIABLE_BYTES } from '../../argocd/variables';
 import { Rule } from '../rule';

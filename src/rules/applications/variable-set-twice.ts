@@ -1,5 +1,5 @@
-import { sourceLabel } from './wording';
 import { chooseRenderer } from '../../analysis/choice';
+import { sourceLabel } from '../../analysis/labels';
 import { readsVariable } from '../../analysis/plugin-commands';
 import { isTemplate } from '../../analysis/source-spec';
 import { GivenVariable, givenVariablesOf } from '../../analysis/source-variables';

@@ -1,5 +1,5 @@
-import { hasConfigFile, walkConfig } from './config-walk';
 import { levelFor } from './users';
+import { hasConfigFile, walkConfig } from '../../analysis/config-walk';
 import { configField } from '../../analysis/pod/plugin-yaml';
 import { FEATURES } from '../../argocd/version';
 import { Rule } from '../rule';

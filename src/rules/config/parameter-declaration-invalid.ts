@@ -1,4 +1,4 @@
-import { hasConfigFile, walkConfig } from './config-walk';
+import { hasConfigFile, walkConfig } from '../../analysis/config-walk';
 import { configField } from '../../analysis/pod/plugin-yaml';
 import { parameterVariable } from '../../argocd/variables';
 import { Field } from '../../model/field';

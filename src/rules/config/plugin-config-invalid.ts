@@ -1,5 +1,5 @@
-import { hasConfigFile, walkConfig, WrongType } from './config-walk';
 import { levelFor } from './users';
+import { hasConfigFile, walkConfig, WrongType } from '../../analysis/config-walk';
 import { pluginsOf } from '../../analysis/plugins';
 import { configField } from '../../analysis/pod/plugin-yaml';
 import { configOf, pluginTextsOf } from '../../analysis/pod/sidecar-config';

@@ -1,5 +1,5 @@
-import { DroppedKey, walkConfig } from './config-walk';
 import { changesBehaviour } from './plugin-key-misspelt';
+import { DroppedKey, walkConfig } from '../../analysis/config-walk';
 import { DEAD_KEYS } from '../../argocd/plugin-config';
 import { Rule } from '../rule';
 

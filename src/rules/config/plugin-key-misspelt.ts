@@ -1,5 +1,5 @@
-import { DroppedKey, walkConfig } from './config-walk';
 import { levelFor } from './users';
+import { DroppedKey, walkConfig } from '../../analysis/config-walk';
 import { Rule } from '../rule';
 
 /** Nothing but the UI reads these. */

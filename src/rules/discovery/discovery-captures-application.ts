@@ -1,9 +1,9 @@
 import { withCause } from './flaw-rule';
 import { captureOf, contestOf } from '../../analysis/capture';
 import { chooseRenderer } from '../../analysis/choice';
+import { sourceLabel } from '../../analysis/labels';
 import { matchesOrdinary } from '../../analysis/probes';
 import { intendedPluginOf, specOf } from '../../analysis/source-spec';
-import { sourceLabel } from '../applications/wording';
 import { Rule } from '../rule';
 
 const FIX = 'Match a marker file at the top of the intended apps only, or remove the rule and name the plugin in them.';

@@ -2,11 +2,11 @@ import { withCause } from './flaw-rule';
 import { captureOf, contestOf } from '../../analysis/capture';
 import { chooseRenderer } from '../../analysis/choice';
 import { shadowOf } from '../../analysis/discovery-flaws';
+import { sourceLabel } from '../../analysis/labels';
 import { allSources } from '../../analysis/per-source';
 import { intendedPluginOf, specOf } from '../../analysis/source-spec';
 import { memoize } from '../../model/memo';
 import { Setup } from '../../model/setup';
-import { sourceLabel } from '../applications/wording';
 import { Rule } from '../rule';
 
 export const discoveryContested: Rule = {

@@ -1,6 +1,6 @@
 import { captureOf, contestOf } from '../../analysis/capture';
+import { sourceLabel } from '../../analysis/labels';
 import { intendedPluginOf } from '../../analysis/source-spec';
-import { sourceLabel } from '../applications/wording';
 import { Rule } from '../rule';
 
 export const discoveryFailsOpen: Rule = {

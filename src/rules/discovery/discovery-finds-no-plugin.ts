@@ -1,13 +1,13 @@
 import { withCause } from './flaw-rule';
 import { chooseRenderer } from '../../analysis/choice';
+import { unquotedPatternsIn } from '../../analysis/commands/find-patterns';
+import { walkConfig } from '../../analysis/config-walk';
 import { flawOf } from '../../analysis/discovery-flaws';
+import { sourceLabel } from '../../analysis/labels';
 import { scriptOf } from '../../analysis/scripts';
 import { intendedPluginOf, specOf } from '../../analysis/source-spec';
 import { Plugin } from '../../model/plugin';
-import { sourceLabel } from '../applications/wording';
-import { walkConfig } from '../config/config-walk';
 import { Rule } from '../rule';
-import { unquotedPatternsIn } from '../scripts/find-pattern-unquoted';
 
 export const discoveryFindsNoPlugin: Rule = {
   id: 'discovery-finds-no-plugin',

@@ -1,8 +1,8 @@
 import { withCause } from './flaw-rule';
 import { candidatesOf, chooseRenderer } from '../../analysis/choice';
 import { flawOf } from '../../analysis/discovery-flaws';
+import { sourceLabel } from '../../analysis/labels';
 import { specOf } from '../../analysis/source-spec';
-import { sourceLabel } from '../applications/wording';
 import { Rule } from '../rule';
 
 export const discoveryRejectsApplication: Rule = {

@@ -1,10 +1,10 @@
 import { chooseRenderer, sourcesOf } from '../../analysis/choice';
 import { askPlugin } from '../../analysis/discovery';
+import { sourceLabel } from '../../analysis/labels';
 import { allSources } from '../../analysis/per-source';
 import { scriptOf } from '../../analysis/scripts';
 import { specOf } from '../../analysis/source-spec';
 import { BUILD_VARIABLES, ENV_PREFIX, PARAMETER_PREFIX } from '../../argocd/variables';
-import { sourceLabel } from '../applications/wording';
 import { Rule } from '../rule';
 
 export const discoveryVariableUnset: Rule = {

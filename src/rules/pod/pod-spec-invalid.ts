@@ -1,7 +1,7 @@
 import { subject, written } from './wording';
 import { containersOf } from '../../analysis/containers';
 import { problemsOf, ShapeProblem, volumeProblemsOf } from '../../analysis/pod/shape';
-import { likelyKey } from '../../analysis/pod/spelling';
+import { likelyKey } from '../../analysis/spelling';
 import { Fault, Rule } from '../rule';
 
 const REJECTED = 'Kubernetes rejects the Deployment';

@@ -1,7 +1,7 @@
 import { quoted, volumesKey, written } from './wording';
 import { containersOf } from '../../analysis/containers';
 import { hasPlaceholder } from '../../analysis/pod/paths';
-import { likelyKey } from '../../analysis/pod/spelling';
+import { likelyKey } from '../../analysis/spelling';
 import { Rule } from '../rule';
 
 export const volumeNotDeclared: Rule = {

@@ -1,11 +1,11 @@
+import { isFreeText } from '../../analysis/commands/reads';
 import { Invocation, Word } from '../../shell/account';
 import { SHELLS } from '../../shell/follow';
 import { readShellArguments } from '../../shell/options';
 import { NO_OPTIONS } from '../../shell/scope';
 import { variablesIn } from '../../shell/word';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { isFreeText } from './support/reads';
-import { inPluginCommands } from './support/subjects';
 
 export const appInputEvaluated: Rule = {
   id: 'app-input-evaluated',

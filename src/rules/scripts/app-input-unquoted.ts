@@ -1,7 +1,8 @@
+import { isFreeText } from '../../analysis/commands/reads';
 import { variablesIn } from '../../shell/word';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { isFreeText } from './support/reads';
-import { inPluginCommands, nameOf } from './support/subjects';
+import { nameOf } from './support/wording';
 
 export const appInputUnquoted: Rule = {
   id: 'app-input-unquoted',

@@ -1,6 +1,6 @@
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { reportArgvFaults } from './support/argv';
-import { inAllCommands } from './support/subjects';
 
 export const argvNotSplit: Rule = {
   id: 'argv-not-split',

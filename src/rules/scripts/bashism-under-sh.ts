@@ -1,7 +1,8 @@
 import { Account, Invocation, Remark, Shell } from '../../shell/account';
 import { BASH_ONLY_BUILTINS } from '../../shell/builtins';
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { excerpt, inAllCommands } from './support/subjects';
+import { excerpt } from './support/wording';
 
 /** BusyBox's ash has most of bash's extensions, but not these. */
 const BUSYBOX_LACKS = /^(an array|<<<|for \(\(|declare|typeset|shopt|mapfile|readarray|pushd|popd|compgen|\$\{!|\$\{\w+[[^,])/;

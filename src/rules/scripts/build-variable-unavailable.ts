@@ -1,10 +1,11 @@
 import { closest } from 'fastest-levenshtein';
+import { whenUnset } from './support/wording';
+import { Read, readsOf } from '../../analysis/commands/reads';
 import { BUILD_VARIABLES, PARAMETERS_VARIABLE } from '../../argocd/variables';
 import { FEATURES } from '../../argocd/version';
 import { Setup } from '../../model/setup';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { Read, readsOf, whenUnset } from './support/reads';
-import { inPluginCommands } from './support/subjects';
 
 const VARIABLES = [...BUILD_VARIABLES, { name: PARAMETERS_VARIABLE, since: 'parameters', phases: ['generate', 'parameters'] } as const];
 

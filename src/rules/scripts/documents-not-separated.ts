@@ -1,11 +1,13 @@
+import { nameOf } from './support/wording';
+import { isRenderer, writesFilesInstead } from '../../analysis/commands/programs';
 import { Invocation } from '../../shell/account';
 import { isTest } from '../../shell/conditions';
 import { flowsIn } from '../../shell/flow';
 import { isQuiet, relaysWrittenFile, writersOf } from '../../shell/output';
 import { Rule } from '../rule';
 import { copiedFilesOf, joiningOf } from './support/joined-files';
-import { isRenderer, writesFilesInstead } from './support/programs';
-import { inPluginCommands, nameOf, Subject } from './support/subjects';
+import { Subject } from '../../analysis/commands/subjects';
+import { inPluginCommands } from '../in-commands';
 
 const CONSEQUENCE = 'Two resources then become one YAML document, of which Argo CD keeps only the later keys, and the other is pruned';
 

@@ -1,7 +1,7 @@
+import { readsFor } from '../../analysis/commands/reads';
 import { inputsOf } from '../../analysis/source-variables';
 import { ENV_PREFIX } from '../../argocd/variables';
 import { Rule } from '../rule';
-import { readsFor } from './support/reads';
 
 export const envReadWithoutPrefix: Rule = {
   id: 'env-read-without-prefix',

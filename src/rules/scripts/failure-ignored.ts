@@ -1,8 +1,9 @@
+import { isRenderer } from '../../analysis/commands/programs';
 import { LossCause } from '../../shell/account';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { EMPTY_RENDER, lostFailuresOf } from './support/lost-failures';
-import { isRenderer } from './support/programs';
-import { inPluginCommands, nameOf } from './support/subjects';
+import { nameOf } from './support/wording';
 
 const CAUSES: Record<Exclude<LossCause, 'pipe'>, readonly [reason: string, fix: string]> = {
   'no-errexit': ['`set -e` is not in force there', 'Start the script with `set -e` (within `$(...)` bash also needs `shopt -s inherit_errexit`).'],

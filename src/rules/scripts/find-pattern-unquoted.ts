@@ -1,8 +1,7 @@
-import { Account, Word } from '../../shell/account';
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { excerpt, inAllCommands } from './support/subjects';
-
-const TAKES_PATTERN = /^-i?(name|path|wholename|regex|lname)$/;
+import { excerpt } from './support/wording';
+import { unquotedPatternsIn } from '../../analysis/commands/find-patterns';
 
 export const findPatternUnquoted: Rule = {
   id: 'find-pattern-unquoted',
@@ -24,8 +23,3 @@ export const findPatternUnquoted: Rule = {
     }
   }),
 };
-
-export function unquotedPatternsIn({ invocations }: Account): Word[] {
-  return invocations.filter(({ name }) => name === 'find')
-    .flatMap(({ args }) => args.filter(({ glob }, index) => glob && TAKES_PATTERN.test(args[index - 1]?.value ?? '')));
-}

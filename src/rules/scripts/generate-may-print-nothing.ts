@@ -1,8 +1,8 @@
 import { Account, Flow, Invocation } from '../../shell/account';
 import { flowsIn, invocationsIn } from '../../shell/flow';
 import { isQuiet, writersOf } from '../../shell/output';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { inPluginCommands } from './support/subjects';
 
 const FIX = 'End that way through the script with a message on stderr and `exit 1`.';
 

@@ -1,9 +1,10 @@
+import { isRenderer, writesFilesInstead } from '../../analysis/commands/programs';
 import { Account } from '../../shell/account';
 import { isLeaf, isQuiet, printedText, relaysWrittenFile, routesOf } from '../../shell/output';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { argvFaultsOf } from './support/argv';
-import { isRenderer, writesFilesInstead } from './support/programs';
-import { inPluginCommands, nameOf } from './support/subjects';
+import { nameOf } from './support/wording';
 
 const BLANK = /^(\s|\\n|---|#[^\n\\\0]*(?=\n|\\n|$))*$/;
 

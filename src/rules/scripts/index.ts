@@ -27,9 +27,9 @@ import { shellArgumentsIgnored } from './shell-arguments-ignored';
 import { shellSyntaxError } from './shell-syntax-error';
 import { shellTypo } from './shell-typo';
 import { stdoutNotManifests } from './stdout-not-manifests';
-import { withCommittedScripts } from './support/variants';
 import { traceLeaksSecrets } from './trace-leaks-secrets';
 import { variableNotSet } from './variable-not-set';
+import { withCommittedScripts } from '../with-committed-scripts';
 
 export const SCRIPT_RULES: readonly Rule[] = [
   appInputEvaluated,

@@ -1,8 +1,9 @@
+import { readsFor, readsOf } from '../../analysis/commands/reads';
 import { givenVariablesOf } from '../../analysis/source-variables';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { misreadParameter, nearMiss } from './support/mismatches';
-import { readsFor, readsOf, whenUnset } from './support/reads';
-import { inPluginCommands } from './support/subjects';
+import { whenUnset } from './support/wording';
 
 export const inputNameMismatch: Rule = {
   id: 'input-name-mismatch',

@@ -4,8 +4,8 @@ import { Setup } from '../../model/setup';
 import { Account, Invocation } from '../../shell/account';
 import { isQuiet, printedText, relaysWrittenFile, writersOf } from '../../shell/output';
 import { parseText } from '../../yaml/parse';
+import { inPluginCommands } from '../in-commands';
 import { Fault, Rule } from '../rule';
-import { inPluginCommands } from './support/subjects';
 
 type Flaw = Pick<Fault, 'message' | 'fix'> | undefined;
 

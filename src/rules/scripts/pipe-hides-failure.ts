@@ -1,7 +1,8 @@
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { EMPTY_RENDER, lostFailuresOf } from './support/lost-failures';
-import { isRenderer } from './support/programs';
-import { inPluginCommands, nameOf } from './support/subjects';
+import { nameOf } from './support/wording';
+import { isRenderer } from '../../analysis/commands/programs';
 
 export const pipeHidesFailure: Rule = {
   id: 'pipe-hides-failure',

@@ -1,8 +1,8 @@
 import { Invocation } from '../../shell/account';
-import { NO_OPTIONS } from '../../shell/scope';
 import { readShellArguments } from '../../shell/options';
+import { NO_OPTIONS } from '../../shell/scope';
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { inAllCommands } from './support/subjects';
 
 export const pipefailUnderDash: Rule = {
   id: 'pipefail-under-dash',

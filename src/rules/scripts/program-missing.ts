@@ -4,7 +4,8 @@ import { Container, ContainerFile } from '../../model/container';
 import { Setup } from '../../model/setup';
 import { Fault, Rule } from '../rule';
 import { isNamedBy, lookUp, mayBeInstalled, programsOf, ProgramUse } from './support/lookup';
-import { inAllCommands, Subject } from './support/subjects';
+import { Subject } from '../../analysis/commands/subjects';
+import { inAllCommands } from '../in-commands';
 
 export const programMissing: Rule = {
   id: 'program-missing',

@@ -1,7 +1,7 @@
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { isNamedBy, mayBeInstalled } from './support/lookup';
 import { committedCopiesOf, repositoryScriptsOf } from './support/repository-scripts';
-import { inPluginCommands } from './support/subjects';
 
 export const repoScriptMissing: Rule = {
   id: 'repo-script-missing',

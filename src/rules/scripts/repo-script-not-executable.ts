@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { isTest } from '../../shell/conditions';
 import { sketch } from '../../shell/word';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { mayBeInstalled, ProgramUse } from './support/lookup';
 import { committedCopiesOf, repositoryScriptsOf } from './support/repository-scripts';
-import { inPluginCommands } from './support/subjects';
 
 export const repoScriptNotExecutable: Rule = {
   id: 'repo-script-not-executable',

@@ -6,7 +6,7 @@ import { memoize } from '../../model/memo';
 import { Setup, Source } from '../../model/setup';
 import { Reporter, Rule } from '../rule';
 import { misreadParameter, nearMiss } from './support/mismatches';
-import { isApplicationInput, Read, readsFor } from './support/reads';
+import { isApplicationInput, Read, readsFor } from '../../analysis/commands/reads';
 
 const requiredAmong = memoize((reads: ReadonlyMap<string, Read>): Read[] => [...reads.values()]
   .filter((read) => read.need === 'required' && isApplicationInput(read.name) && read.inContainer !== 'yes' && !misreadParameter(read)));

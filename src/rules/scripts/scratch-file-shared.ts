@@ -1,11 +1,11 @@
 import { Invocation } from '../../shell/account';
 import { isQuiet } from '../../shell/output';
 import { Rule } from '../rule';
-import { isRenderer } from './support/programs';
-import { isApplicationInput } from './support/reads';
-import { inPluginCommands } from './support/subjects';
 import { absoluteWritesOf } from './support/writes';
+import { isRenderer } from '../../analysis/commands/programs';
+import { isApplicationInput } from '../../analysis/commands/reads';
 import { variablesIn } from '../../shell/word';
+import { inPluginCommands } from '../in-commands';
 
 const FIX = 'Write it to the working directory, which is the request\'s own copy of the repository, or to a file from `mktemp`.';
 

@@ -1,6 +1,7 @@
 import { Invocation } from '../../shell/account';
+import { inPluginCommands } from '../in-commands';
 import { Level, Rule } from '../rule';
-import { inPluginCommands, nameOf } from './support/subjects';
+import { nameOf } from './support/wording';
 import { absoluteWritesOf } from './support/writes';
 
 const FIX = 'Write to the working directory, which is the request\'s own copy of the repository, or to a directory from `mktemp -d`.';

@@ -1,6 +1,6 @@
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { isNamedBy, lookUp, programsOf } from './support/lookup';
-import { inAllCommands } from './support/subjects';
 
 export const scriptNotExecutable: Rule = {
   id: 'script-not-executable',

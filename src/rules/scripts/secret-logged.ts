@@ -1,8 +1,10 @@
 import { Invocation } from '../../shell/account';
 import { operandsOf } from '../../shell/output';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { printsSecrets, secretIn } from './support/secrets';
-import { inPluginCommands, nameOf, Subject } from './support/subjects';
+import { nameOf } from './support/wording';
+import { Subject } from '../../analysis/commands/subjects';
 
 export const secretLogged: Rule = {
   id: 'secret-logged',

@@ -1,5 +1,5 @@
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { inAllCommands } from './support/subjects';
 
 export const shellSyntaxError: Rule = {
   id: 'shell-syntax-error',

@@ -1,9 +1,11 @@
+import { isRenderer } from '../../analysis/commands/programs';
+import { readsOf } from '../../analysis/commands/reads';
+import { Subject } from '../../analysis/commands/subjects';
 import { Invocation, Place } from '../../shell/account';
 import { sketch } from '../../shell/word';
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { isRenderer } from './support/programs';
-import { readsOf } from './support/reads';
-import { excerpt, inAllCommands, nameOf, Subject } from './support/subjects';
+import { excerpt, nameOf } from './support/wording';
 
 interface Typo {
   readonly place: Place;

@@ -1,3 +1,4 @@
+import { isChatty, isRenderer } from '../../analysis/commands/programs';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { chartOf } from '../../analysis/tools/chart';
 import { followsUnknownWork, runsBefore, runsOf } from '../../analysis/tools/runs';
@@ -6,9 +7,9 @@ import { Setup } from '../../model/setup';
 import { Account, Flow, Invocation } from '../../shell/account';
 import { flowsIn, invocationsIn } from '../../shell/flow';
 import { isQuiet, printedText, relaysWrittenFile, writersOf } from '../../shell/output';
+import { inPluginCommands } from '../in-commands';
 import { Fault, Rule } from '../rule';
-import { isChatty, isRenderer } from './support/programs';
-import { inPluginCommands, nameOf } from './support/subjects';
+import { nameOf } from './support/wording';
 
 /** How a line of a manifest can start: a comment, indented, an item, a separator, a top-level key, JSON, or with something unknown. */
 const MANIFEST_LINE = /^([\s#{}\]",\0%]|\\t|\[(?![\w\0 :-]+\] )|-( |$)|---\s*(#|\0|$)|\.\.\.$|null$|'?[a-z][\w./\0-]*'?:(\s|\0|$))/;

@@ -1,7 +1,7 @@
 import { Word } from '../../shell/account';
+import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { secretIn } from './support/secrets';
-import { inAllCommands } from './support/subjects';
 
 export const traceLeaksSecrets: Rule = {
   id: 'trace-leaks-secrets',

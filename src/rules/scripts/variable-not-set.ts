@@ -1,11 +1,12 @@
+import { whenUnset } from './support/wording';
+import { isApplicationInput, Read, readsOf } from '../../analysis/commands/reads';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { containersOf } from '../../analysis/containers';
 import { scriptOf } from '../../analysis/scripts';
 import { inputsOf } from '../../analysis/source-variables';
 import { Setup } from '../../model/setup';
+import { inAllCommands } from '../in-commands';
 import { Fault, Rule } from '../rule';
-import { isApplicationInput, Read, readsOf, whenUnset } from './support/reads';
-import { inAllCommands } from './support/subjects';
 
 /** Argo CD's own have other rules. The rest come from `provideGitCreds` and from cloud identity webhooks. */
 const SET_ELSEWHERE = /^(ARGOCD_APP_|KUBE_(API_)?VERSIONS?$|GIT_(ASKPASS|SSH_COMMAND)$|AWS_(ROLE|WEB|STS|CONTAINER|REGION|DEFAULT_REGION)|AZURE_)/;

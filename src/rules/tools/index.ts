@@ -39,7 +39,7 @@ import { vaultSecretUnreadable } from './vault-secret-unreadable';
 import { vaultSettingMissing } from './vault-setting-missing';
 import { vaultSettingOverridden } from './vault-setting-overridden';
 import { Rule } from '../rule';
-import { withCommittedScripts } from '../scripts/support/variants';
+import { withCommittedScripts } from '../with-committed-scripts';
 
 export const TOOL_RULES: readonly Rule[] = [
   cdk8sStdoutJoinsCharts,

@@ -1,11 +1,11 @@
 import { inRenders, isDeliberate, isHelmTemplate, isKustomizeBuild, Problem, titleOf } from './support';
+import { isRenderer } from '../../analysis/commands/programs';
 import { scriptsOf } from '../../analysis/scripts';
 import { followsUnknownWork, is, Run, runsBefore, runsOf } from '../../analysis/tools/runs';
 import { pathOf, Render, valueOf } from '../../analysis/tools/values';
 import { KUSTOMIZATION_FILES } from '../../argocd/source-types';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
-import { isRenderer } from '../scripts/support/programs';
 
 const FIX = 'Correct the path, which starts at the Application\'s directory, or give the Application another plugin.';
 

@@ -5,8 +5,8 @@ import { runsOf } from '../../analysis/tools/runs';
 import { isVault } from '../../analysis/tools/vault';
 import { joinPaths } from '../../argocd/tree-paths';
 import { Word } from '../../shell/account';
+import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { inPluginCommands } from '../scripts/support/subjects';
 
 const VARIABLE = 'ARGOCD_APP_SOURCE_PATH';
 const FIX = 'Use `.` in its place.';

@@ -1,5 +1,6 @@
-import { isRenderer } from './programs';
-import { excerpt, Subject } from './subjects';
+import { excerpt } from './wording';
+import { isRenderer } from '../../../analysis/commands/programs';
+import { Subject } from '../../../analysis/commands/subjects';
 import { memoize } from '../../../model/memo';
 import { Invocation, Word } from '../../../shell/account';
 import { ALSO_PROGRAMS, BUILTINS } from '../../../shell/builtins';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Subject } from './subjects';
+import { Subject } from '../../../analysis/commands/subjects';
 import { sourcesRenderedBy } from '../../../analysis/committed-scripts';
 import { AppFiles, specOf } from '../../../analysis/source-spec';
 import { goMatcher } from '../../../argocd/go-glob';

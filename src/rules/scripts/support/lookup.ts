@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { argvFaultsOf } from './argv';
-import { Subject } from './subjects';
+import { Subject } from '../../../analysis/commands/subjects';
 import { containerScript } from '../../../analysis/scripts';
 import { Container, ContainerFile } from '../../../model/container';
 import { memoize } from '../../../model/memo';

@@ -1,6 +1,6 @@
-import { hardlyFails, isChatty, isRenderer, writesFilesInstead } from './programs';
-import { isApplicationInput } from './reads';
-import { Subject } from './subjects';
+import { hardlyFails, isChatty, isRenderer, writesFilesInstead } from '../../../analysis/commands/programs';
+import { isApplicationInput } from '../../../analysis/commands/reads';
+import { Subject } from '../../../analysis/commands/subjects';
 import { Account, Failure, Invocation } from '../../../shell/account';
 import { isTest } from '../../../shell/conditions';
 import { capturesIn, isQuiet, operandsOf, routesOf } from '../../../shell/output';

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { isApplicationInput, Read } from './reads';
+import { isApplicationInput, Read } from '../../../analysis/commands/reads';
 import { GivenVariable } from '../../../analysis/source-variables';
 import { ENV_PREFIX, PARAMETER_PREFIX, parameterVariable } from '../../../argocd/variables';
 import { memoize } from '../../../model/memo';

@@ -1,5 +1,5 @@
 import { isNamedBy, programsOf, ProgramUse } from './lookup';
-import { Subject } from './subjects';
+import { Subject } from '../../../analysis/commands/subjects';
 import { sourcesRenderedBy } from '../../../analysis/committed-scripts';
 import { specOf } from '../../../analysis/source-spec';
 import { FileTree } from '../../../argocd/file-tree';

@@ -1,4 +1,4 @@
-import { nameOf } from './subjects';
+import { nameOf } from './wording';
 import { Container } from '../../../model/container';
 import { Invocation, Part, Word } from '../../../shell/account';
 import { invocationsIn } from '../../../shell/flow';

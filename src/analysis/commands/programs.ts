@@ -1,6 +1,6 @@
-import { Invocation } from '../../../shell/account';
-import { operandsOf } from '../../../shell/output';
-import { sketch } from '../../../shell/word';
+import { Invocation } from '../../shell/account';
+import { operandsOf } from '../../shell/output';
+import { sketch } from '../../shell/word';
 
 /** Patterns over a command line, in which NUL stands for what is not known. */
 type Patterns = Readonly<Record<string, RegExp>>;

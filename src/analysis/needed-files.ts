@@ -1,15 +1,15 @@
-import { Input, inputsOfDirectory } from '../../analysis/app-inputs';
-import { chooseRenderer } from '../../analysis/choice';
-import { committedScriptsOf } from '../../analysis/committed-scripts';
-import { perSource } from '../../analysis/per-source';
-import { settingsOf } from '../../analysis/repo-server-settings';
-import { AppFiles, isTemplate, specOf } from '../../analysis/source-spec';
-import { givenVariablesOf } from '../../analysis/source-variables';
-import { GENERATE_PATHS_ANNOTATION } from '../../argocd/paths';
-import { generateStream } from '../../argocd/streaming';
-import { joinPaths, leavesTree } from '../../argocd/tree-paths';
-import { Field } from '../../model/field';
-import { Setup, Source } from '../../model/setup';
+import { Input, inputsOfDirectory } from './app-inputs';
+import { chooseRenderer } from './choice';
+import { committedScriptsOf } from './committed-scripts';
+import { perSource } from './per-source';
+import { settingsOf } from './repo-server-settings';
+import { AppFiles, isTemplate, specOf } from './source-spec';
+import { givenVariablesOf } from './source-variables';
+import { GENERATE_PATHS_ANNOTATION } from '../argocd/paths';
+import { generateStream } from '../argocd/streaming';
+import { joinPaths, leavesTree } from '../argocd/tree-paths';
+import { Field } from '../model/field';
+import { Setup, Source } from '../model/setup';
 
 /** The directory of a source that a plugin renders, if a checkout holds it. */
 export function pluginFilesOf(source: Source, setup: Setup): AppFiles | undefined {

@@ -1,8 +1,8 @@
-import { likelyKey } from '../../analysis/pod/spelling';
-import { isSameKey, PLUGIN_CONFIG, Shape } from '../../argocd/plugin-config';
-import { Field, isRecord } from '../../model/field';
-import { memoize } from '../../model/memo';
-import { Plugin } from '../../model/plugin';
+import { likelyKey } from './spelling';
+import { isSameKey, PLUGIN_CONFIG, Shape } from '../argocd/plugin-config';
+import { Field, isRecord } from '../model/field';
+import { memoize } from '../model/memo';
+import { Plugin } from '../model/plugin';
 
 /** A value that the server cannot decode. */
 export interface WrongType {

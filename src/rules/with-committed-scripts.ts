@@ -1,10 +1,10 @@
-import { variantsOf } from '../../../analysis/committed-scripts';
-import { allSources } from '../../../analysis/per-source';
-import { pluginsOf } from '../../../analysis/plugins';
-import { specOf } from '../../../analysis/source-spec';
-import { Plugin } from '../../../model/plugin';
-import { Setup } from '../../../model/setup';
-import { Reporter, Rule } from '../../rule';
+import { Reporter, Rule } from './rule';
+import { variantsOf } from '../analysis/committed-scripts';
+import { allSources } from '../analysis/per-source';
+import { pluginsOf } from '../analysis/plugins';
+import { specOf } from '../analysis/source-spec';
+import { Plugin } from '../model/plugin';
+import { Setup } from '../model/setup';
 
 /** Makes a rule about a plugin's commands follow them into the scripts that its Applications keep in their repository. */
 export function withCommittedScripts(rule: Rule): Rule {

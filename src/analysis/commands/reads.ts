@@ -1,11 +1,11 @@
 import { Subject, subjectsOf } from './subjects';
-import { variantRunFor } from '../../../analysis/committed-scripts';
-import { ENV_PREFIX, PARAMETER_PREFIX } from '../../../argocd/variables';
-import { Answer } from '../../../model/container';
-import { memoize } from '../../../model/memo';
-import { Plugin } from '../../../model/plugin';
-import { Setup, Source } from '../../../model/setup';
-import { Invocation, VariableUse } from '../../../shell/account';
+import { ENV_PREFIX, PARAMETER_PREFIX } from '../../argocd/variables';
+import { Answer } from '../../model/container';
+import { memoize } from '../../model/memo';
+import { Plugin } from '../../model/plugin';
+import { Setup, Source } from '../../model/setup';
+import { Invocation, VariableUse } from '../../shell/account';
+import { variantRunFor } from '../committed-scripts';
 
 /** How one command depends on one variable of its environment. */
 export interface Read {
@@ -81,8 +81,4 @@ export function readsFor(source: Source, setup: Setup): ReadonlyMap<string, Read
   const plugin = variantRunFor(source, setup);
   const reads = plugin && renderReadsOf(plugin);
   return reads?.size ? reads : undefined;
-}
-
-export function whenUnset({ need, subject }: Read): string {
-  return need === 'required' ? `the script stops and ${subject.whenItFails}` : 'the script goes on without it';
 }

@@ -1,0 +1,8 @@
+import { Account, Word } from '../../shell/account';
+
+const TAKES_PATTERN = /^-i?(name|path|wholename|regex|lname)$/;
+
+export function unquotedPatternsIn({ invocations }: Account): Word[] {
+  return invocations.filter(({ name }) => name === 'find')
+    .flatMap(({ args }) => args.filter(({ glob }, index) => glob && TAKES_PATTERN.test(args[index - 1]?.value ?? '')));
+}
