@@ -20,3 +20,7 @@ export const containersOf = memoize((setup: Setup): readonly Container[] => {
   for (const container of containers) applyStartUp(container);
   return containers;
 });
+
+export function repoServerContainerOf(setup: Setup): Container | undefined {
+  return containersOf(setup).find(({ role }) => role === 'repo-server');
+}

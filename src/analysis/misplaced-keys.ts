@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { plainKey } from './spelling';
 import { CHART_CMP_KEYS, CHART_REPO_SERVER_KEYS, CHART_SYNONYMS, OPERATOR_REPO_KEYS, OPERATOR_SYNONYMS, PLUGIN_KEYS } from '../argocd/install-keys';
 import { Field, isRecord } from '../model/field';
 import { memoize } from '../model/memo';
@@ -48,10 +49,9 @@ export const misplacedOperatorKeys = memoize((resource: Field): MisplacedKey[] =
 });
 
 function misspelt(holder: Field, path: string[], known: readonly string[], synonyms: Readonly<Record<string, string>>): MisplacedKey[] {
-  const plain = (key: string): string => key.toLowerCase().replace(/[-_]/g, '');
   return holder.entries().flatMap(([key, at]) => {
     if (known.includes(key) || !at.exists || (typeof at.value === 'object' && Object.keys(at.value!).length === 0)) return [];
-    const near = known.find((name) => PLUGIN_KEYS.includes(name) && distance(plain(key), plain(name)) <= (name.length > 8 ? 2 : 1));
+    const near = known.find((name) => PLUGIN_KEYS.includes(name) && distance(plainKey(key), plainKey(name)) <= (name.length > 8 ? 2 : 1));
     const meant = Object.hasOwn(synonyms, key) ? synonyms[key] : near;
     return meant ? [{ at, meant: [...path, ...meant.split('.')], fatal: FATAL_KEYS.includes(meant) }] : [];
   });

@@ -1,4 +1,4 @@
-import { containersOf } from './containers';
+import { repoServerContainerOf } from './containers';
 import { BuiltInTool } from '../argocd/source-types';
 import { SettingNames, TAR_EXCLUSIONS, USE_GENERATE_PATHS } from '../argocd/streaming';
 import { Answer, Container } from '../model/container';
@@ -26,7 +26,7 @@ interface Setting {
 }
 
 export const settingsOf = memoize((setup: Setup): RepoServerSettings => {
-  const server = containersOf(setup).find((container) => container.role === 'repo-server');
+  const server = repoServerContainerOf(setup);
   const argocdCm = setup.objects.find('ConfigMap', 'argocd-cm');
   return {
     exclusions: exclusionsOf(setup, server),

@@ -1,4 +1,5 @@
 import { CheckReport, Finding, NotChecked } from './report';
+import { groupBy } from '../model/collections';
 
 export interface TextOptions {
   readonly colour?: boolean;
@@ -34,9 +35,7 @@ export function formatFinding(finding: Finding, options: TextOptions = {}): stri
 
 /** One line for each reason, with the rules that it stopped. */
 function formatNotChecked(entries: readonly NotChecked[], paint: Paint): string {
-  const byReason = new Map<string, NotChecked[]>();
-  for (const entry of entries) byReason.set(entry.reason, [...byReason.get(entry.reason) ?? [], entry]);
-  const lines = [...byReason].map(([reason, group]) => {
+  const lines = [...groupBy(entries, (entry) => entry.reason)].map(([reason, group]) => {
     const others = Math.max(...group.map(({ count }) => count)) - 1;
     const place = group[0].file === undefined ? '' : `${where(group[0])}${others > 0 ? ` and ${others} more` : ''}: `;
     return `  ${place}${printable(reason)} ${paint('quiet', `(${group.map(({ rule }) => rule).join(', ')})`)}`;

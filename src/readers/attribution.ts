@@ -2,8 +2,9 @@ import { bodyOf, sourcesOf } from './applications';
 import { Draft } from './draft';
 import { kindOf, nameOf, namespaceOf } from './entry';
 import { indexObjects, isSettings } from './objects';
-import { best, nearness } from './origins';
+import { nearness } from './origins';
 import { pluginsOf } from '../analysis/plugins';
+import { best } from '../model/collections';
 import { Field } from '../model/field';
 import { memoize } from '../model/memo';
 

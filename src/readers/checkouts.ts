@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { diskTree } from './disk-tree';
 import { InputError } from './input-error';
-import { groupBy } from './origins';
 import { FileTree } from '../argocd/file-tree';
+import { groupBy } from '../model/collections';
 import { Field } from '../model/field';
 
 export function openCheckout(directory: string): FileTree {

@@ -7,11 +7,12 @@ import { Build } from './kustomize/build';
 import { isKustomization, outermostKustomizations } from './kustomize/kustomization';
 import { applyPatch, patchesRepoServer } from './kustomize/patch';
 import { describesOperatorResource, readOperatorResource } from './operator';
-import { best, directoryOf, groupBy, nearness } from './origins';
+import { directoryOf, nearness } from './origins';
 import { Pool } from './pool';
 import { WIRES_SIDECAR } from './unread';
 import { mentionsPluginServer } from '../analysis/misplaced-keys';
 import { VERSION_ANNOTATION } from '../model/annotations';
+import { best, groupBy } from '../model/collections';
 import { Document, Field } from '../model/field';
 
 /** One repo-server, and the objects that are known to come with it. */

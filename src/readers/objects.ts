@@ -1,7 +1,7 @@
 import { mergeMaps } from './compose';
 import { kindOf, nameOf, namespaceOf } from './entry';
-import { groupBy } from './origins';
 import { PARAMS_CONFIG_MAP, SETTINGS_CONFIG_MAP } from '../argocd/bases';
+import { groupBy } from '../model/collections';
 import { Field } from '../model/field';
 import { Objects } from '../model/setup';
 

@@ -1,5 +1,5 @@
 import { flattenLists } from './entry';
-import { groupBy } from './origins';
+import { groupBy } from '../model/collections';
 import { Document, Field } from '../model/field';
 import { parseText, textField } from '../yaml/parse';
 

@@ -1,5 +1,6 @@
 import { IConstruct } from 'constructs';
 import { ArgoVersion } from '../argocd/version';
+import { best } from '../model/collections';
 import { Document } from '../model/field';
 import { Json } from '../sidecar/kubernetes';
 
@@ -55,8 +56,6 @@ export function instancesFor(affinity: Affinity, all: readonly Instance[]): read
   if (affinity.chosen) return [affinity.chosen];
   if (affinity.running[0]?.imported) return affinity.running;
   if (all.length <= 1) return all;
-  const depths = new Map(all.map((instance) => [instance, sharedDepth(affinity.construct, instance.construct)]));
-  const deepest = Math.max(...depths.values());
-  const nearest = all.filter((instance) => depths.get(instance) === deepest);
+  const nearest = best(all, (instance) => sharedDepth(affinity.construct, instance.construct));
   return narrow(narrow(nearest, (instance) => affinity.running.includes(instance)), (instance) => (instance.namespace ?? DEFAULT_NAMESPACE) === affinity.namespace);
 }

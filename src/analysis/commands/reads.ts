@@ -1,5 +1,6 @@
 import { Subject, subjectsOf } from './subjects';
 import { ENV_PREFIX, PARAMETER_PREFIX } from '../../argocd/variables';
+import { groupBy } from '../../model/collections';
 import { Answer } from '../../model/container';
 import { memoize } from '../../model/memo';
 import { Plugin } from '../../model/plugin';
@@ -35,11 +36,8 @@ export function isFreeText(name: string): boolean {
 }
 
 export const readsOf = memoize((subject: Subject): readonly Read[] => {
-  const byName = new Map<string, VariableUse[]>();
-  for (const use of [...subject.account.uses, ...subject.account.invocations.flatMap(usesWithin)]) {
-    if (use.origin !== 'environment' || AMBIENT.test(use.name)) continue;
-    if (!byName.get(use.name)?.push(use)) byName.set(use.name, [use]);
-  }
+  const byName = groupBy([...subject.account.uses, ...subject.account.invocations.flatMap(usesWithin)]
+    .filter((use) => use.origin === 'environment' && !AMBIENT.test(use.name)), (use) => use.name);
   const { container } = subject;
   return [...byName].map(([name, uses]) => {
     const required = uses.find((use) => !use.conditional && (use.operator?.endsWith('?') || (use.nounset && !hasFallback(use))));

@@ -8,7 +8,7 @@ import { memoize } from '../../model/memo';
 import { Plugin } from '../../model/plugin';
 import { Setup, Source } from '../../model/setup';
 import { sourcesRenderedBy } from '../committed-scripts';
-import { containersOf } from '../containers';
+import { repoServerContainerOf } from '../containers';
 import { keysOf } from '../pod/volumes';
 
 /** A Git repository that a render fetches from. */
@@ -63,7 +63,7 @@ export interface AskPassSocket {
 }
 
 export function askPassSocketOf(sidecar: Container, setup: Setup): AskPassSocket {
-  const server = containersOf(setup).find(({ role }) => role === 'repo-server');
+  const server = repoServerContainerOf(setup);
   const variable = server?.variable(ASK_PASS_VARIABLE);
   const path = variable?.value ?? DEFAULT_ASK_PASS_SOCKET;
   const mayBeMoved = variable?.value === undefined && (variable?.set === 'yes' || (server?.field.get('envFrom').items().length ?? 0) > 0);

@@ -2,12 +2,13 @@ import { posix } from 'node:path';
 import { Release } from './release';
 import { isArgoChart, umbrellaBeside, valuesWithin, withNestedValues } from './values';
 import { versionOfChart } from '../../argocd/chart-versions';
+import { best } from '../../model/collections';
 import { Field, isRecord } from '../../model/field';
 import { Gap } from '../../model/setup';
 import { parseEmbedded } from '../../yaml/parse';
 import { compose } from '../compose';
 import { isArgoKind, kindOf, nameOf, namespaceOf } from '../entry';
-import { best, nearness, resolveFrom } from '../origins';
+import { nearness, resolveFrom } from '../origins';
 import { Pool } from '../pool';
 
 /** What names a release and lists its values: an Application's source, a helmfile release, a HelmRelease or HelmChart, a kustomize helmCharts entry. */

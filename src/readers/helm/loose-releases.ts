@@ -3,8 +3,9 @@ import { Release } from './release';
 import { declaresPlugin, isForBitnami, umbrellaBeside, valuesWithin } from './values';
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { VERSION_ANNOTATION } from '../../model/annotations';
+import { best, groupBy } from '../../model/collections';
 import { Field, isRecord } from '../../model/field';
-import { best, directoryOf, groupBy, nearness, resolveFrom } from '../origins';
+import { directoryOf, nearness, resolveFrom } from '../origins';
 import { Pool } from '../pool';
 
 /** The values in one file, in order. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { POD_UNREADY, subject, written } from './wording';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { pluginsOf } from '../../analysis/plugins';
 import { socketDirectoryOf } from '../../analysis/pod/launch';
 import { SOCKET_DIR_VARIABLE } from '../../argocd/paths';
@@ -26,7 +26,7 @@ export const socketNotShared: Rule = {
 
   checkSetup(setup, report) {
     const { sidecars } = pluginsOf(setup);
-    const main = containersOf(setup).find(({ role }) => role === 'repo-server');
+    const main = repoServerContainerOf(setup);
     if (!main || sidecars.length === 0) return;
     const sideOf = (container: Container): Side | undefined => {
       const directory = socketDirectoryOf(container);

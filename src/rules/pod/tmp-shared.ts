@@ -1,6 +1,6 @@
 import { subject, volumesKey, written } from './wording';
 import { workDirectoryOf } from './work-directory';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { pluginsOf } from '../../analysis/plugins';
 import { absolute, isWithin } from '../../analysis/pod/paths';
 import { Container, Mount } from '../../model/container';
@@ -16,7 +16,7 @@ export const tmpShared: Rule = {
 
   checkSetup(setup, report) {
     const { sidecars } = pluginsOf(setup);
-    const main = containersOf(setup).find(({ role }) => role === 'repo-server');
+    const main = repoServerContainerOf(setup);
     const clones = main && scratchOf(main);
     const scratches = sidecars.map(scratchOf);
     sidecars.forEach((sidecar, index) => {

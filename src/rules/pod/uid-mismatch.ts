@@ -1,6 +1,6 @@
 import { mayBeAssignedUid, violatesNonRoot } from './identity';
 import { subject, written } from './wording';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { pluginsOf } from '../../analysis/plugins';
 import { launchOf } from '../../analysis/pod/launch';
 import { Container } from '../../model/container';
@@ -15,7 +15,7 @@ export const uidMismatch: Rule = {
   fix: 'Set `runAsUser` on the sidecar to the repo-server\'s uid, which is 999 in the official image.',
 
   checkSetup(setup, report) {
-    const main = containersOf(setup).find(({ role }) => role === 'repo-server');
+    const main = repoServerContainerOf(setup);
     if (!main || main.uid === 0) return;
     for (const sidecar of pluginsOf(setup).sidecars) {
       const runAsUser = sidecar.security('runAsUser');

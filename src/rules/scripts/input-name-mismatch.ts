@@ -2,7 +2,7 @@ import { readsFor, readsOf } from '../../analysis/commands/reads';
 import { givenVariablesOf } from '../../analysis/source-variables';
 import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
-import { misreadParameter, nearMiss } from './support/mismatches';
+import { misreadParameter, misnamedInput } from './support/mismatches';
 import { whenUnset } from './support/wording';
 
 export const inputNameMismatch: Rule = {
@@ -26,7 +26,7 @@ export const inputNameMismatch: Rule = {
     const given = reads ? givenVariablesOf(source, setup) : [];
     if (!reads || given.every(({ name }) => reads.has(name))) return;
     for (const read of reads.values()) {
-      const miss = misreadParameter(read) ? undefined : nearMiss(read, reads, given);
+      const miss = misreadParameter(read) ? undefined : misnamedInput(read, reads, given);
       if (!miss) continue;
       report.fault({
         at: miss.field,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { Container, ContainerFile } from '../../model/container';
 import { Setup } from '../../model/setup';
 import { Fault, Rule } from '../rule';
@@ -52,7 +52,7 @@ function isOnPath(path: string, container: Container): boolean {
 function missing(what: string, use: ProgramUse, { title, whenItFails, plugin }: Subject, container: Container, setup: Setup): Fault {
   const name = posix.basename(use.path);
   const mountIn = ({ mounts }: Container): Container['mounts'][number] | undefined => mounts.find(({ path }) => posix.basename(path) === name);
-  const main = containersOf(setup).find(({ role }) => role === 'repo-server');
+  const main = repoServerContainerOf(setup);
   const inMain = plugin && main && (mountIn(main) ?? main.program(name).mount);
   const elsewhere = mountIn(container)?.path ?? container.mounts.map(({ path }) => `${path}/${name}`).find((path) => container.file(path).exists === 'yes');
   const [detail, fix] = elsewhere ? [` It is at ${elsewhere}, where nothing looks for it.`, `Run it as ${elsewhere}, or mount it at /usr/local/bin/${name}.`]

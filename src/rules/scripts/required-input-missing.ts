@@ -5,7 +5,7 @@ import { ENV_PREFIX, PARAMETER_PREFIX, parameterVariable } from '../../argocd/va
 import { memoize } from '../../model/memo';
 import { Setup, Source } from '../../model/setup';
 import { Reporter, Rule } from '../rule';
-import { misreadParameter, nearMiss } from './support/mismatches';
+import { misreadParameter, misnamedInput } from './support/mismatches';
 import { isApplicationInput, Read, readsFor } from '../../analysis/commands/reads';
 
 const requiredAmong = memoize((reads: ReadonlyMap<string, Read>): Read[] => [...reads.values()]
@@ -26,7 +26,7 @@ export const requiredInputMissing: Rule = {
       const given = givenVariablesOf(source, setup);
       const entry = given.filter(({ name }) => name === read.name).at(-1);
       const refusesEmpty = read.use.operator === ':?' || setup.version?.has('emptyVariablesPassed') === false;
-      if (entry ? entry.value !== '' || !refusesEmpty : nearMiss(read, reads, given)) continue;
+      if (entry ? entry.value !== '' || !refusesEmpty : misnamedInput(read, reads, given)) continue;
       if (read.maybeFromEnvFrom || !inputsOf(source, setup).complete) {
         report.notChecked(`${read.subject.title} needs $${read.name}, which may come from something that the input does not show`, read.use.place.at);
         continue;

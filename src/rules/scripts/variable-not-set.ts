@@ -1,7 +1,7 @@
 import { whenUnset } from './support/wording';
 import { isApplicationInput, Read, readsOf } from '../../analysis/commands/reads';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { scriptOf } from '../../analysis/scripts';
 import { inputsOf } from '../../analysis/source-variables';
 import { Setup } from '../../model/setup';
@@ -47,7 +47,7 @@ function setInInit({ name, subject: { plugin, phase }, need, inContainer }: Read
 }
 
 function setOnRepoServer({ name, subject: { container }, need, maybeFromEnvFrom }: Read, setup: Setup): Finding {
-  const field = containersOf(setup).find(({ role }) => role === 'repo-server')?.variable(name).field;
+  const field = repoServerContainerOf(setup)?.variable(name).field;
   if (!container || !field || maybeFromEnvFrom || (field.document.assumed && need === 'optional')) return undefined;
   return {
     severity: need === 'optional' || !container.imageFacts ? 'warning' : 'error',

@@ -1,5 +1,5 @@
 import { inRuns, levelOf, Problem, sentences, sidecarOf, titleOf } from './support';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { hasPlaceholder } from '../../analysis/pod/paths';
 import { scriptsOf } from '../../analysis/scripts';
 import { followsUnknownWork, Run, settingOf } from '../../analysis/tools/runs';
@@ -25,7 +25,7 @@ export const credentialFileMissing: Rule = {
   ...inRuns((run) => FILE_VARIABLES.has(run.tool), (run, setup) => filesOf(run).flatMap(([name, { value: path, place }]): Problem[] => {
     const { sidecar } = run.plugin;
     if (!path?.startsWith('/') || hasPlaceholder(path) || !sidecar || !lacks(sidecar, path) || mayBeWritten(path, run)) return [];
-    const mount = containersOf(setup).find(({ role }) => role === 'repo-server')?.mountOf(path);
+    const mount = repoServerContainerOf(setup)?.mountOf(path);
     const elsewhere = mount && !mount.field.document.assumed && !sidecar.mountOf(path) ? mount : undefined;
     const hasOtherKey = name === 'SOPS_AGE_KEY_FILE' && ['SOPS_AGE_KEY', 'SOPS_AGE_KEY_CMD'].some((other) => settingOf(run, other).set === 'yes');
     return [{

@@ -1,6 +1,6 @@
 import { chooseRenderer, isMatch } from '../../analysis/choice';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { specOf } from '../../analysis/source-spec';
 import { inputsOf } from '../../analysis/source-variables';
 import { is, Run, runsOf } from '../../analysis/tools/runs';
@@ -89,7 +89,7 @@ export function misplacedAt(name: string, plugin: Plugin, setup: Setup): { field
 }
 
 export function onRepoServer(name: string, setup: Setup): Field | undefined {
-  const { set, field } = containersOf(setup).find(({ role }) => role === 'repo-server')?.variable(name) ?? {};
+  const { set, field } = repoServerContainerOf(setup)?.variable(name) ?? {};
   return set === 'yes' && !field?.document.assumed ? field : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { lacksHelmSecrets } from './helm-plugin-missing';
 import { faultAt, onRepoServer, repoServerRemark, sidecarOf } from './support';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
-import { containersOf } from '../../analysis/containers';
+import { repoServerContainerOf } from '../../analysis/containers';
 import { scriptsOf } from '../../analysis/scripts';
 import { inputsOf } from '../../analysis/source-variables';
 import { unwritableHomesOf } from '../../analysis/tools/helm-home';
@@ -38,7 +38,7 @@ export const toolSettingMisplaced: Rule = {
 
   checkPlugin(plugin, setup, report) {
     const blindRunFor = blindRunFinder(plugin, setup);
-    const server = containersOf(setup).find(({ role }) => role === 'repo-server');
+    const server = repoServerContainerOf(setup);
     // Every install sets Helm's directories on the repo-server, for its own use.
     const names = server?.field.get('env').items().flatMap((entry) => entry.get('name').text ?? []).filter((name) => !HELM_HOMES.test(name)) ?? [];
     for (const name of names) {

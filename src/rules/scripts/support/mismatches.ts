@@ -36,7 +36,7 @@ function isSlip(one: string, other: string): boolean {
 }
 
 /** What a source sets that the script does not read, but that looks meant for a variable which it reads and the source does not set. */
-export function nearMiss(read: Read, reads: ReadonlyMap<string, Read>, given: readonly GivenVariable[]): GivenVariable | undefined {
+export function misnamedInput(read: Read, reads: ReadonlyMap<string, Read>, given: readonly GivenVariable[]): GivenVariable | undefined {
   if (!isApplicationInput(read.name) || given.some(({ name }) => name === read.name)) return undefined;
   return given.find(({ name, field }) => {
     if (reads.has(name)) return false;
