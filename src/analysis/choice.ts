@@ -3,6 +3,7 @@ import { allSources, perKey, perSource } from './per-source';
 import { pluginsOf } from './plugins';
 import { settingsOf } from './repo-server-settings';
 import { isTemplate, SourceSpec, specOf } from './source-spec';
+import { SETTINGS_CONFIG_MAP } from '../argocd/bases';
 import { FileTree } from '../argocd/file-tree';
 import { BuiltInTool, detectBuiltInTool, discoveryTarballs } from '../argocd/source-types';
 import { Phase } from '../argocd/variables';
@@ -109,7 +110,7 @@ function byName(name: string, setup: Setup, reply: (plugin: Plugin) => Reply): C
   if (hasLegacy && legacy.some((entry) => entry.get('name').text === name)) return { outcome: 'legacy-plugin', replies: [], tarballs: 0 };
 
   const plugin = candidateNamed(name, setup);
-  const mayBeLegacy = hasLegacy && !plugin && !setup.objects.find('ConfigMap', 'argocd-cm');
+  const mayBeLegacy = hasLegacy && !plugin && !setup.objects.find('ConfigMap', SETTINGS_CONFIG_MAP);
   if (version?.has('selectByName') === false) {
     return mayBeLegacy ? undecided('before Argo CD 2.6 a name means a plugin in argocd-cm, which is not in the input') : failed('name-not-supported');
   }

@@ -2,6 +2,7 @@ import { containersOf } from './containers';
 import { hasPlaceholder } from './pod/paths';
 import { configField, decodePlugin } from './pod/plugin-yaml';
 import { configOf, pluginTextsOf } from './pod/sidecar-config';
+import { SETTINGS_CONFIG_MAP } from '../argocd/bases';
 import { PLUGIN_KIND } from '../argocd/plugin-config';
 import { BAKED_PLUGIN_PREFIX } from '../model/annotations';
 import { Container } from '../model/container';
@@ -72,7 +73,7 @@ function unmountedPlugins(setup: Setup, running: readonly Plugin[]): Plugin[] {
 }
 
 function legacyPlugins(setup: Setup): Field[] {
-  const inConfigMap = setup.objects.find('ConfigMap', 'argocd-cm')?.get('data', 'configManagementPlugins');
+  const inConfigMap = setup.objects.find('ConfigMap', SETTINGS_CONFIG_MAP)?.get('data', 'configManagementPlugins');
   const list = inConfigMap?.exists ? inConfigMap : setup.repoServer?.form === 'operator' ? setup.repoServer.field.get('spec', 'configManagementPlugins') : undefined;
   return (list?.text === undefined ? list : parseEmbedded(list).root)?.items() ?? [];
 }

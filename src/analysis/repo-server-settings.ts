@@ -1,6 +1,7 @@
 import { repoServerContainerOf } from './containers';
+import { PARAMS_CONFIG_MAP, SETTINGS_CONFIG_MAP } from '../argocd/bases';
+import { SettingNames, TAR_EXCLUSIONS, USE_GENERATE_PATHS } from '../argocd/settings';
 import { BuiltInTool } from '../argocd/source-types';
-import { SettingNames, TAR_EXCLUSIONS, USE_GENERATE_PATHS } from '../argocd/streaming';
 import { Answer, Container } from '../model/container';
 import { Field } from '../model/field';
 import { memoize } from '../model/memo';
@@ -27,7 +28,7 @@ interface Setting {
 
 export const settingsOf = memoize((setup: Setup): RepoServerSettings => {
   const server = repoServerContainerOf(setup);
-  const argocdCm = setup.objects.find('ConfigMap', 'argocd-cm');
+  const argocdCm = setup.objects.find('ConfigMap', SETTINGS_CONFIG_MAP);
   return {
     exclusions: exclusionsOf(setup, server),
     streamsGeneratePaths: streamsGeneratePaths(setup, server),
@@ -64,7 +65,7 @@ function flagValues(server: Container | undefined, flag: string, whenBare?: stri
 }
 
 function configured(setup: Setup, server: Container | undefined, names: SettingNames): Setting | undefined {
-  const entry = setup.objects.find('ConfigMap', 'argocd-cmd-params-cm')?.get('data', names.key);
+  const entry = setup.objects.find('ConfigMap', PARAMS_CONFIG_MAP)?.get('data', names.key);
   const fromParams = entry?.exists ? { value: entry.scalar ?? '', field: entry } : undefined;
   const variable = server?.variable(names.variable);
   if (variable?.value !== undefined && variable.value !== fromParams?.value) {

@@ -1,4 +1,5 @@
 import { OFFICIAL_IMAGE, SERVER_BINARY, SERVER_DIR, SOCKET_DIR, KNOWN_HOSTS_DIR, TLS_CERTS_DIR } from './paths';
+import { LOG_LEVEL, TAR_EXCLUSIONS, USE_GENERATE_PATHS } from './settings';
 import { ArgoVersion } from './version';
 
 // What each way of installing Argo CD puts in the repo-server's pod, less what has no bearing on plugins.
@@ -14,6 +15,7 @@ export const CHART_CONTAINER = 'repo-server';
 export const COPY_CONTAINER = 'copyutil';
 export const PARAMS_CONFIG_MAP = 'argocd-cmd-params-cm';
 export const SETTINGS_CONFIG_MAP = 'argocd-cm';
+export const CHART_PLUGINS_CONFIG_MAP = 'argocd-cmp-cm';
 /** Stands for the tag of Argo CD's own image when the version is not known. */
 export const UNKNOWN_TAG = '{{version}}';
 
@@ -21,10 +23,10 @@ export type Base = 'upstream' | 'chart' | 'operator';
 
 /** The keys of argocd-cmd-params-cm that reach the repo-server as variables, and the first release that passes each. */
 export const PARAMS_VARIABLES = [
-  { key: 'reposerver.log.level', variable: 'ARGOCD_REPO_SERVER_LOGLEVEL', since: '2.4.0' },
-  { key: 'reposerver.plugin.tar.exclusions', variable: 'ARGOCD_REPO_SERVER_PLUGIN_TAR_EXCLUSIONS', since: '2.4.4' },
+  { key: LOG_LEVEL.key, variable: LOG_LEVEL.variable, since: '2.4.0' },
+  { key: TAR_EXCLUSIONS.key, variable: TAR_EXCLUSIONS.variable, since: '2.4.4' },
   { key: 'reposerver.grpc.max.size', variable: 'ARGOCD_GRPC_MAX_SIZE_MB', since: '2.12.0' },
-  { key: 'reposerver.plugin.use.manifest.generate.paths', variable: 'ARGOCD_REPO_SERVER_PLUGIN_USE_MANIFEST_GENERATE_PATHS', since: '2.14.0' },
+  { key: USE_GENERATE_PATHS.key, variable: USE_GENERATE_PATHS.variable, since: '2.14.0' },
 ] as const;
 
 const HELM_DIR = '/helm-working-dir';

@@ -9,6 +9,7 @@ export const CONFIG_FILE = `${CONFIG_DIR}/plugin.yaml`;
 
 /** From 3.3 the server here is an absolute symlink, so its volume must be mounted whole and at this path. */
 export const SERVER_DIR = '/var/run/argocd';
+export const SERVER_NAME = 'argocd-cmp-server';
 export const SERVER_BINARY = `${SERVER_DIR}/argocd-cmp-server`;
 
 export const KNOWN_HOSTS_DIR = '/app/config/ssh';

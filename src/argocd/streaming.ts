@@ -4,26 +4,6 @@ import { goMatcher } from './go-glob';
 import { isWithin, joinPaths, leavesTree, subtree } from './tree-paths';
 import { ArgoVersion } from './version';
 
-/** One repo-server setting, under each of its three names. */
-export interface SettingNames {
-  readonly flag: string;
-  readonly variable: string;
-  /** The key in argocd-cmd-params-cm. */
-  readonly key: string;
-}
-
-export const TAR_EXCLUSIONS: SettingNames = {
-  flag: '--plugin-tar-exclude',
-  variable: 'ARGOCD_REPO_SERVER_PLUGIN_TAR_EXCLUSIONS',
-  key: 'reposerver.plugin.tar.exclusions',
-};
-
-export const USE_GENERATE_PATHS: SettingNames = {
-  flag: '--plugin-use-manifest-generate-paths',
-  variable: 'ARGOCD_REPO_SERVER_PLUGIN_USE_MANIFEST_GENERATE_PATHS',
-  key: 'reposerver.plugin.use.manifest.generate.paths',
-};
-
 /** What a sidecar is sent. */
 export interface Stream {
   /** The directory of the repository that becomes the top of the sidecar's copy. */

@@ -3,9 +3,9 @@ import * as kplus from 'cdk8s-plus-28';
 import * as v from 'valibot';
 import { InstallContext, InstallForm } from './form';
 import { placeInto } from './into';
-import { REPO_SERVER_PARAMS } from './repo-server-params';
-import { PARAMS_CONFIG_MAP } from './settings';
+import { PARAMS_CONFIG_MAP, REPO_SERVER, REPO_SERVER_LABELS, SETTINGS_CONFIG_MAP } from '../argocd/bases';
 import { KNOWN_HOSTS_DIR, TLS_CERTS_DIR } from '../argocd/paths';
+import { REPO_SERVER_PARAMS } from '../argocd/repo-server-params';
 import { ArgoVersion } from '../argocd/version';
 import { checkProps, struct } from '../props/check';
 import { containerResources } from '../props/kubernetes';
@@ -35,11 +35,9 @@ const OPTIONS = struct<DeploymentInstallOptions>({
   resources: containerResources,
 });
 
-const NAME = 'argocd-repo-server';
 const PORTS = { server: 8081, metrics: 8084 };
 // Upstream's selector, which cannot change on a live Deployment, and which its NetworkPolicies use.
-const SELECTOR = { 'app.kubernetes.io/name': NAME };
-const LABELS = { ...SELECTOR, 'app.kubernetes.io/component': 'repo-server', 'app.kubernetes.io/part-of': 'argocd' };
+const SELECTOR = { 'app.kubernetes.io/name': REPO_SERVER };
 
 /** Redis got a password in 2.11.1, and in a patch release of each of the three lines before. */
 function redisHasPassword(version: ArgoVersion): boolean {
@@ -52,7 +50,7 @@ function envOf(version: ArgoVersion): EnvJson[] {
     ({ name, valueFrom: { configMapKeyRef: { name: configMap, key, optional: true } } });
   return [
     ...(redisHasPassword(version) ? [{ name: 'REDIS_PASSWORD', valueFrom: { secretKeyRef: { name: 'argocd-redis', key: 'auth' } } }] : []),
-    fromConfigMap('ARGOCD_RECONCILIATION_TIMEOUT', 'argocd-cm', 'timeout.reconciliation'),
+    fromConfigMap('ARGOCD_RECONCILIATION_TIMEOUT', SETTINGS_CONFIG_MAP, 'timeout.reconciliation'),
     ...Object.entries(REPO_SERVER_PARAMS).map(([name, key]) => fromConfigMap(name, PARAMS_CONFIG_MAP, key)),
     ...['CACHE', 'CONFIG', 'DATA'].map((part) => ({ name: `HELM_${part}_HOME`, value: '/helm-working-dir' })),
   ];
@@ -64,14 +62,14 @@ function storageOf(version: ArgoVersion): [string, string, Json][] {
   const secret = (secretName: string, ...names: string[]): Json => ({ secret: { secretName, optional: true, items: keys(...names) } });
   const profiler = { configMap: { name: PARAMS_CONFIG_MAP, optional: true, items: [{ key: 'reposerver.profile.enabled', path: 'profiler.enabled' }] } };
   const from35: [string, string, Json][] = [
-    [`${NAME}-mtls`, '/app/config/reposerver/mtls', secret(`${NAME}-mtls`, 'client-ca.crt')],
+    [`${REPO_SERVER}-mtls`, '/app/config/reposerver/mtls', secret(`${REPO_SERVER}-mtls`, 'client-ca.crt')],
   ];
   return [
     ['ssh-known-hosts', KNOWN_HOSTS_DIR, { configMap: { name: 'argocd-ssh-known-hosts-cm' } }],
     ['tls-certs', TLS_CERTS_DIR, { configMap: { name: 'argocd-tls-certs-cm' } }],
     ['gpg-keys', '/app/config/gpg/source', { configMap: { name: 'argocd-gpg-keys-cm' } }],
     ['gpg-keyring', '/app/config/gpg/keys', { emptyDir: {} }],
-    [`${NAME}-tls`, '/app/config/reposerver/tls', secret(`${NAME}-tls`, 'tls.crt', 'tls.key', 'ca.crt')],
+    [`${REPO_SERVER}-tls`, '/app/config/reposerver/tls', secret(`${REPO_SERVER}-tls`, 'tls.crt', 'tls.key', 'ca.crt')],
     ['tmp', '/tmp', { emptyDir: {} }],
     ['helm-working-dir', '/helm-working-dir', { emptyDir: {} }],
     [PARAMS_CONFIG_MAP, '/home/argocd/params', profiler],
@@ -85,15 +83,15 @@ function podSpec(context: InstallContext, options: DeploymentInstallOptions): Js
   const health = (path: string): Json => ({ httpGet: { path, port: PORTS.metrics } });
   const spreadOverNodes = { weight: 100, podAffinityTerm: { labelSelector: { matchLabels: SELECTOR }, topologyKey: 'kubernetes.io/hostname' } };
   return {
-    serviceAccountName: NAME,
+    serviceAccountName: REPO_SERVER,
     automountServiceAccountToken: false,
     nodeSelector: { 'kubernetes.io/os': 'linux' },
     affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [spreadOverNodes] } },
     containers: [{
-      name: NAME,
+      name: REPO_SERVER,
       image: context.image,
       // Every image has tini, which reaps the processes that git leaves behind; only newer ones start it themselves.
-      command: ['tini', '--', `/usr/local/bin/${NAME}`],
+      command: ['tini', '--', `/usr/local/bin/${REPO_SERVER}`],
       env: envOf(context.version),
       ports: Object.entries(PORTS).map(([name, containerPort]) => ({ name, containerPort })),
       readinessProbe: { ...health('/healthz'), initialDelaySeconds: 5, periodSeconds: 10 },
@@ -110,7 +108,7 @@ export function deploymentForm(options: DeploymentInstallOptions): InstallForm {
   options = checkProps('Install.deployment', OPTIONS, options);
   return (context) => {
     const { scope } = context;
-    const metadata = { name: NAME, namespace: context.namespace, labels: LABELS };
+    const metadata = { name: REPO_SERVER, namespace: context.namespace, labels: REPO_SERVER_LABELS };
     if (!context.serviceAccount) new kplus.ServiceAccount(scope, 'ServiceAccount', { metadata });
     new ApiObject(scope, 'Service', {
       apiVersion: 'v1',
@@ -122,7 +120,7 @@ export function deploymentForm(options: DeploymentInstallOptions): InstallForm {
       apiVersion: 'apps/v1',
       kind: 'Deployment',
       metadata,
-      spec: { replicas: options.replicas, selector: { matchLabels: SELECTOR }, template: { metadata: { labels: LABELS }, spec: podSpec(context, options) } },
+      spec: { replicas: options.replicas, selector: { matchLabels: SELECTOR }, template: { metadata: { labels: REPO_SERVER_LABELS }, spec: podSpec(context, options) } },
     });
     return placeInto(deployment, context);
   };

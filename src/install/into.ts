@@ -3,7 +3,9 @@ import { ExistingObject } from './existing-object';
 import { InstallContext, InstallForm, Placement, Target } from './form';
 import { addTo } from './merge';
 import { mainContainerOf, missingWiring, serverVolumeOf, socketVolumeOf } from './repo-server-pod';
-import { asEnv, asParams, PARAMS_CONFIG_MAP, Setting } from './settings';
+import { asEnv, asParams, Setting } from './settings';
+import { PARAMS_CONFIG_MAP } from '../argocd/bases';
+import { LOG_LEVEL } from '../argocd/settings';
 import { Field } from '../model/field';
 import { UsageError } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
@@ -95,8 +97,8 @@ export function placeInto(construct: IConstruct, context: InstallContext): Place
   deployment.edit(where, (json) => withSidecars(json, context, params !== undefined));
   params?.edit(where, (json) => {
     // The Helm chart writes its default log level out, so an existing one is no clash.
-    const { 'reposerver.log.level': level, ...data } = asParams(context.payload().settings);
-    const base = level ? { ...json, data: { ...json.data as Json, 'reposerver.log.level': level } } : json;
+    const { [LOG_LEVEL.key]: level, ...data } = asParams(context.payload().settings);
+    const base = level ? { ...json, data: { ...json.data as Json, [LOG_LEVEL.key]: level } } : json;
     return addTo(base, { data }, where, PARAMS_CONFIG_MAP);
   });
   return {

@@ -1,6 +1,7 @@
 import { FileOutput, InstallContext, InstallForm } from './form';
 import { withoutEmpty } from './merge';
-import { asParams, PARAMS_CONFIG_MAP } from './settings';
+import { asParams } from './settings';
+import { PARAMS_CONFIG_MAP, REPO_SERVER } from '../argocd/bases';
 import { checkProps, struct, UsageError } from '../props/check';
 import { outputPath } from '../props/output-path';
 import { Json } from '../sidecar/kubernetes';
@@ -17,8 +18,6 @@ export interface KustomizeInstallOptions {
 }
 
 const OPTIONS = struct<KustomizeInstallOptions>({ directory: outputPath });
-
-const REPO_SERVER = 'argocd-repo-server';
 
 function deploymentPatch(context: InstallContext): Json {
   const { pod, ownerAnnotations } = context.payload();

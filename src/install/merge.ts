@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { TAR_EXCLUSIONS } from '../argocd/settings';
 import { isRecord } from '../model/field';
 import { UsageError } from '../props/check';
 import { Json } from '../sidecar/kubernetes';
@@ -6,7 +7,7 @@ import { Json } from '../sidecar/kubernetes';
 /** Strings that are lists in disguise, by key, with their separator. */
 const SEPARATORS = new Map([
   ['argocd.argoproj.io/sync-options', ','],
-  ['reposerver.plugin.tar.exclusions', ';'],
+  [TAR_EXCLUSIONS.key, ';'],
 ]);
 
 /** Drops undefined values and the maps and lists that are then empty, down to the first list. */

@@ -8,6 +8,7 @@ import { imageWith, partsOf } from './image';
 import { addTo } from './merge';
 import { asEnv } from './settings';
 import { OFFICIAL_IMAGE } from '../argocd/paths';
+import { LOG_LEVEL } from '../argocd/settings';
 import { CHECKSUM_ANNOTATION } from '../model/annotations';
 import { Field } from '../model/field';
 import { checkProps, flag, struct, UsageError } from '../props/check';
@@ -35,8 +36,6 @@ export interface OperatorInstallOptions {
 }
 
 const OPTIONS = struct<OperatorInstallOptions>({ name: objectName, openShift: flag, mergeWith: v.optional(construct) });
-
-const LOG_LEVEL_KEY = 'reposerver.log.level';
 
 function createResource(context: InstallContext, { name, openShift }: OperatorInstallOptions): IConstruct {
   // OpenShift GitOps ties the image to its own release.
@@ -72,7 +71,7 @@ function imageOf(spec: Field, context: InstallContext, openShift: boolean | unde
 function additionsOf(context: InstallContext, serviceAccount: string | undefined): Json {
   const { pod, settings, ownerAnnotations } = context.payload();
   // The operator's pods do not read argocd-cmd-params-cm, and its --loglevel flag overrides the variable.
-  const byVariable = settings.filter(({ key }) => key !== LOG_LEVEL_KEY);
+  const byVariable = settings.filter(({ key }) => key !== LOG_LEVEL.key);
   // Operators before 0.13 drop pod annotations; a variable rolls the pod there too.
   const checksum = { name: 'CMP_PLUGINS_CHECKSUM', value: pod.annotations[CHECKSUM_ANNOTATION] };
   return {
@@ -83,7 +82,7 @@ function additionsOf(context: InstallContext, serviceAccount: string | undefined
       repo: {
         annotations: pod.annotations,
         serviceaccount: serviceAccount,
-        logLevel: settings.find(({ key }) => key === LOG_LEVEL_KEY)?.value,
+        logLevel: settings.find(({ key }) => key === LOG_LEVEL.key)?.value,
         env: [...asEnv(byVariable, 'repo-server'), ...pod.mainEnv, checksum],
         volumeMounts: pod.mainMounts,
         initContainers: pod.initContainers,

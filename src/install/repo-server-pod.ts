@@ -1,4 +1,5 @@
-import { SERVER_BINARY, SERVER_DIR, SOCKET_DIR, SOCKET_DIR_VARIABLE } from '../argocd/paths';
+import { COPY_CONTAINER } from '../argocd/bases';
+import { SERVER_BINARY, SERVER_DIR, SERVER_NAME, SOCKET_DIR, SOCKET_DIR_VARIABLE } from '../argocd/paths';
 import { Field } from '../model/field';
 import { securityContext, SERVER_VOLUME, SOCKET_VOLUME } from '../sidecar/container';
 import { ContainerJson, MountJson, NamedJson } from '../sidecar/kubernetes';
@@ -40,7 +41,7 @@ export function socketVolumeOf(deployment: Field): string | undefined {
 /** The volume that an init container copies the plugin server into. */
 export function serverVolumeOf(deployment: Field): string | undefined {
   return podOf(deployment).get('initContainers').items()
-    .filter((container) => commandLineOf(container).includes('argocd-cmp-server'))
+    .filter((container) => commandLineOf(container).includes(SERVER_NAME))
     .map((container) => volumeAt(container, SERVER_DIR))
     .find((name) => name !== undefined);
 }
@@ -51,7 +52,7 @@ export function missingWiring(deployment: Field, defaultImage: string): Wiring {
   const [socketVolume, serverVolume] = [socketVolumeOf(deployment), serverVolumeOf(deployment)];
   const declared = podOf(deployment).get('volumes').items().map((volume) => volume.get('name').text);
   const copyServer: ContainerJson = {
-    name: 'copyutil',
+    name: COPY_CONTAINER,
     image: main.get('image').text ?? defaultImage,
     command: ['cp', '-f', '/usr/local/bin/argocd', SERVER_BINARY],
     securityContext: securityContext(main.get('securityContext', 'runAsUser').number),

@@ -1,7 +1,6 @@
 import { escapeForKubelet } from '../argocd/kubelet';
+import { LOG_LEVEL, TAR_EXCLUSIONS, USE_GENERATE_PATHS } from '../argocd/settings';
 import { EnvJson } from '../sidecar/kubernetes';
-
-export const PARAMS_CONFIG_MAP = 'argocd-cmd-params-cm';
 
 export type Component = 'repo-server' | 'controller' | 'server';
 
@@ -27,9 +26,9 @@ export function settingsOf({ timeoutSeconds, tarExclusions, logLevel, streamGene
   const rows: [Component, string, string, string | undefined][] = [
     ['controller', 'controller.repo.server.timeout.seconds', 'ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_TIMEOUT_SECONDS', timeout],
     ['server', 'server.repo.server.timeout.seconds', 'ARGOCD_SERVER_REPO_SERVER_TIMEOUT_SECONDS', timeout],
-    ['repo-server', 'reposerver.log.level', 'ARGOCD_REPO_SERVER_LOGLEVEL', logLevel],
-    ['repo-server', 'reposerver.plugin.tar.exclusions', 'ARGOCD_REPO_SERVER_PLUGIN_TAR_EXCLUSIONS', tarExclusions?.join(';')],
-    ['repo-server', 'reposerver.plugin.use.manifest.generate.paths', 'ARGOCD_REPO_SERVER_PLUGIN_USE_MANIFEST_GENERATE_PATHS', streamGeneratePaths ? 'true' : undefined],
+    ['repo-server', LOG_LEVEL.key, LOG_LEVEL.variable, logLevel],
+    ['repo-server', TAR_EXCLUSIONS.key, TAR_EXCLUSIONS.variable, tarExclusions?.join(';')],
+    ['repo-server', USE_GENERATE_PATHS.key, USE_GENERATE_PATHS.variable, streamGeneratePaths ? 'true' : undefined],
   ];
   return rows.flatMap(([component, key, variable, value]) => (value ? [{ component, key, variable, value }] : []));
 }

@@ -5,7 +5,7 @@ import { CHART_CONTAINER, OTHER_WORKLOADS, REPO_SERVER, REPO_SERVER_LABELS, base
 import { ArgoVersion } from '../argocd/version';
 import { Field } from '../model/field';
 
-const SERVER_NAME = /(argo|gitops).*repo-server/;
+const REPO_SERVER_NAME = /(argo|gitops).*repo-server/;
 
 function runsRepoServer(container: Field): boolean {
   const argv = [...container.get('command').items(), ...container.get('args').items()];
@@ -19,7 +19,7 @@ export function mainContainerOf(template: Field): Field | undefined {
 }
 
 export function isRepoServerName(name?: string): boolean {
-  return SERVER_NAME.test(name ?? '');
+  return REPO_SERVER_NAME.test(name ?? '');
 }
 
 /** A whole Deployment, a strategic-merge patch, or a fragment for `kubectl patch` that starts at `spec`. */

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import * as path from 'node:path';
-import { KUSTOMIZATION_FILES } from './kustomize/kustomization';
 import { STDIN, readText, reasonOf } from './read-file';
 import { WIRES_SIDECAR } from './unread';
+import { KUSTOMIZATION_FILES } from '../argocd/source-types';
 import { Document } from '../model/field';
 import { lineFinder } from '../yaml/lines';
 import { Parsed, ReadProblem, UNRENDERED_TEMPLATE, parseText } from '../yaml/parse';

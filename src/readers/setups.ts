@@ -10,6 +10,7 @@ import { FileReader, Pool } from './pool';
 import { allowForUnread } from './unread';
 import { SETTINGS_CONFIG_MAP } from '../argocd/bases';
 import { FileTree } from '../argocd/file-tree';
+import { PLUGIN_KIND } from '../argocd/plugin-config';
 import { ArgoVersion } from '../argocd/version';
 import { groupBy } from '../model/collections';
 import { CONTRACT_KIND } from '../model/contract';
@@ -80,6 +81,6 @@ function standsFor(contract: Draft, install: Draft): boolean {
 }
 
 function bearsOnPlugins(object: Field): boolean {
-  if (isApplication(object) || kindOf(object) === 'ConfigManagementPlugin') return true;
+  if (isApplication(object) || kindOf(object) === PLUGIN_KIND) return true;
   return kindOf(object) === 'ConfigMap' && (nameOf(object) === SETTINGS_CONFIG_MAP || declaresPlugin(object.get('data')));
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { DNS_LABEL } from '../argocd/pod-schema';
 
 const MAX_LABEL = 63;
-const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 const HASHED = /-[0-9a-f]{8}$/;
 
 export function sha256(text: string): string {
@@ -14,7 +14,7 @@ export function sha256(text: string): string {
  */
 export function kubernetesName(prefix: string, text: string): string {
   const plain = `${prefix}-${text}`;
-  if (DNS_LABEL.test(plain) && plain.length <= MAX_LABEL && !HASHED.test(plain)) return plain;
+  if (DNS_LABEL.test(plain) && !HASHED.test(plain)) return plain;
   const hash = sha256(text).slice(0, 8);
   const readable = plain.toLowerCase().replace(/[^a-z0-9]+/g, '-').slice(0, MAX_LABEL - hash.length - 1).replace(/-$/, '');
   return `${readable}-${hash}`;

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { isUnderstood } from './file-commands';
-import { SERVER_NAME } from './role';
 import { GAP, Run, runsOf } from './runs';
-import { SERVER_BINARY, SOCKET_DIR, SOCKET_DIR_VARIABLE } from '../../argocd/paths';
+import { SERVER_BINARY, SERVER_NAME, SOCKET_DIR, SOCKET_DIR_VARIABLE } from '../../argocd/paths';
 import { Answer, Container } from '../../model/container';
 import { memoize } from '../../model/memo';
 

@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
 import { isWithin } from './paths';
-import { CONFIG_DIR, SERVER_DIR, SOCKET_DIR } from '../../argocd/paths';
+import { CONFIG_DIR, SERVER_DIR, SERVER_NAME, SOCKET_DIR } from '../../argocd/paths';
 import { Container } from '../../model/container';
-
-export const SERVER_NAME = 'argocd-cmp-server';
 
 /** A sidecar is known by what it starts or by what it mounts, so that one with either missing is still checked. */
 export function roleOf(container: Omit<Container, 'role'>, isInit: boolean): Container['role'] {

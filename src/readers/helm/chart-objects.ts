@@ -1,12 +1,11 @@
 import { dump } from 'js-yaml';
 import { TemplateScope, applyTpl } from './tpl';
-import { PARAMS_CONFIG_MAP, SETTINGS_CONFIG_MAP } from '../../argocd/bases';
+import { CHART_PLUGINS_CONFIG_MAP, PARAMS_CONFIG_MAP, SETTINGS_CONFIG_MAP } from '../../argocd/bases';
+import { PLUGIN_KIND } from '../../argocd/plugin-config';
 import { ComposedField, Field } from '../../model/field';
 import { parseEmbedded } from '../../yaml/parse';
 import { compose, mergeMaps } from '../compose';
 import { flattenLists } from '../entry';
-
-export const CHART_PLUGINS_CONFIG_MAP = 'argocd-cmp-cm';
 
 /** The objects beside the Deployment that the chart makes from its values. */
 export function chartObjects(scope: TemplateScope, serviceAccount: string): Field[] {
@@ -47,7 +46,7 @@ function plugins(cmp: Field): Field[] {
 
 /** The plugin.yaml that the chart writes. Parsing it leads back to the values. */
 function pluginText(name: string, spec: Field): Field {
-  const plugin = compose(spec, { apiVersion: 'argoproj.io/v1alpha1', kind: 'ConfigManagementPlugin', metadata: { name }, spec });
+  const plugin = compose(spec, { apiVersion: 'argoproj.io/v1alpha1', kind: PLUGIN_KIND, metadata: { name }, spec });
   const { origin, instance } = spec.document;
   const lineOf = (): number | undefined => spec.document.lineOf?.(spec.path);
   return Field.of({ value: dump(plugin.value), origin, instance, embeddedIn: spec, lineOf, parsed: plugin });

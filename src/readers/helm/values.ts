@@ -1,5 +1,6 @@
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { versionOfChart } from '../../argocd/chart-versions';
+import { PLUGIN_KIND } from '../../argocd/plugin-config';
 import { ArgoVersion } from '../../argocd/version';
 import { Field, isRecord } from '../../model/field';
 import { resolveFrom } from '../origins';
@@ -36,7 +37,7 @@ export function isForBitnami(values: Field, pool: Pool): boolean {
 }
 
 export function declaresPlugin(field: Field): boolean {
-  return field.exists && JSON.stringify(field.value).includes('ConfigManagementPlugin');
+  return field.exists && JSON.stringify(field.value).includes(PLUGIN_KIND);
 }
 
 function looksLikeValues(field: Field): boolean {

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { patchesRepoServer } from './patch';
+import { KUSTOMIZATION_FILES } from '../../argocd/source-types';
 import { Field, isRecord } from '../../model/field';
 import { kindOf } from '../entry';
 import { directoryOf, resolveFrom } from '../origins';
 import { Pool } from '../pool';
-
-export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 /** Flux has a kind of the same name, in another group. */
 export function isKustomization(root: Field): boolean {

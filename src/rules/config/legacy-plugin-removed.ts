@@ -1,5 +1,6 @@
 import { namedPlugins } from './users';
 import { pluginsOf } from '../../analysis/plugins';
+import { SETTINGS_CONFIG_MAP } from '../../argocd/bases';
 import { FEATURES } from '../../argocd/version';
 import { Rule } from '../rule';
 
@@ -14,7 +15,7 @@ export const legacyPluginRemoved: Rule = {
     const { legacy, registered, sidecars } = pluginsOf(setup);
     const { version } = setup;
     // The operator's field for these has a rule of its own.
-    if (legacy.length === 0 || !setup.objects.find('ConfigMap', 'argocd-cm')?.get('data', 'configManagementPlugins').exists) return;
+    if (legacy.length === 0 || !setup.objects.find('ConfigMap', SETTINGS_CONFIG_MAP)?.get('data', 'configManagementPlugins').exists) return;
     if (version?.has('legacyPluginsRemoved') === false) return;
     if (!version) return report.notChecked(`argocd-cm plugins were removed in ${FEATURES.legacyPluginsRemoved}, and the version is not known`, legacy[0]);
     for (const entry of legacy) {

@@ -1,4 +1,5 @@
 import { misplacedValues } from '../../analysis/misplaced-keys';
+import { CHART_PLUGINS_CONFIG_MAP } from '../../argocd/bases';
 import { Rule } from '../rule';
 
 export const chartPluginsNotCreated: Rule = {
@@ -17,8 +18,8 @@ export const chartPluginsNotCreated: Rule = {
     if (names.length === 0 || cmp.get('create').value || misspelt) return;
     if (!repoServer.complete && !cmp.get('create').exists) return report.notChecked('configs.cmp.create may be set in values that the input lacks', cmp);
 
-    const mounted = repoServer.template.get('spec', 'volumes').items().some((volume) => volume.get('configMap', 'name').text === 'argocd-cmp-cm');
-    const writtenElsewhere = objects.ofKind('ConfigMap').filter((map) => map.get('metadata', 'name').text === 'argocd-cmp-cm').length > 1;
+    const mounted = repoServer.template.get('spec', 'volumes').items().some((volume) => volume.get('configMap', 'name').text === CHART_PLUGINS_CONFIG_MAP);
+    const writtenElsewhere = objects.ofKind('ConfigMap').filter((map) => map.get('metadata', 'name').text === CHART_PLUGINS_CONFIG_MAP).length > 1;
     const stops = mounted && !writtenElsewhere;
     report.fault({
       at: cmp.get('create').exists ? cmp.get('create') : cmp.get('plugins'),

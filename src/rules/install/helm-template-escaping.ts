@@ -1,3 +1,4 @@
+import { PLUGIN_KIND } from '../../argocd/plugin-config';
 import { Field } from '../../model/field';
 import { Rule } from '../rule';
 
@@ -19,7 +20,7 @@ export const helmTemplateEscaping: Rule = {
     if (!repoServer?.values) return;
     const values = repoServer.field;
     for (const list of PASSED_THROUGH_TPL.map((path) => values.get(...path))) {
-      const parts = list.key === 'extraObjects' ? list.items().filter((item) => JSON.stringify(item.value).includes('ConfigManagementPlugin')) : [list];
+      const parts = list.key === 'extraObjects' ? list.items().filter((item) => JSON.stringify(item.value).includes(PLUGIN_KIND)) : [list];
       for (const at of parts.flatMap(stringsIn).filter(({ text }) => !REBINDS_DOT.test(text!))) {
         const match = FOREIGN_FIELD.exec(at.text!.replace(LITERALS, (literal) => ' '.repeat(literal.length)));
         if (!match) continue;

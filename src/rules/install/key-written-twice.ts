@@ -1,4 +1,5 @@
 import { pluginsOf } from '../../analysis/plugins';
+import { PLUGIN_KIND } from '../../argocd/plugin-config';
 import { Field, Key } from '../../model/field';
 import { Rule } from '../rule';
 
@@ -19,7 +20,7 @@ export const keyWrittenTwice: Rule = {
     const written = repoServer ? [repoServer.field, ...repoServer.values ?? [], ...(repoServer.patches ?? []).map(({ field }) => field)] : [];
     const fields = [...written, ...plugins.flatMap(({ lineage }) => lineage), ...applications.map(({ field }) => field)];
     for (const document of new Set(fields.map((field) => field.document).filter(({ repeatedKeys }) => repeatedKeys?.length))) {
-      const isPluginFile = Field.of(document).get('kind').text === 'ConfigManagementPlugin';
+      const isPluginFile = Field.of(document).get('kind').text === PLUGIN_KIND;
       for (const path of document.repeatedKeys!.filter((keys) => isPluginFile || bearsOnPlugins(keys))) {
         report.fault({
           at: Field.of(document).get(...path),

@@ -1,4 +1,5 @@
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
+import { PLUGIN_KIND } from '../../argocd/plugin-config';
 import { Field } from '../../model/field';
 import { Rule } from '../rule';
 
@@ -17,7 +18,7 @@ export const valuesListReplaced: Rule = {
     const mounted = new Set(sidecars.flatMap(mountedVolumes));
     const matters = (entry: Field, list: string): boolean => {
       if (list === 'extraContainers') return mentionsPluginServer(entry);
-      if (list === 'extraObjects') return JSON.stringify(entry.value).includes('ConfigManagementPlugin');
+      if (list === 'extraObjects') return JSON.stringify(entry.value).includes(PLUGIN_KIND);
       return (list === 'volumes' ? [nameOf(entry)] : mountedVolumes(entry)).some((name) => mounted.has(name));
     };
 

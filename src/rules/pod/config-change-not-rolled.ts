@@ -2,6 +2,7 @@ import { quoted, written } from './wording';
 import { pluginsOf } from '../../analysis/plugins';
 import { configOf } from '../../analysis/pod/sidecar-config';
 import { sourcesOf, VolumeSource } from '../../analysis/pod/volumes';
+import { CHART_PLUGINS_CONFIG_MAP, PARAMS_CONFIG_MAP, SETTINGS_CONFIG_MAP } from '../../argocd/bases';
 import { HASHED_NAME_ANNOTATION } from '../../model/annotations';
 import { Field } from '../../model/field';
 import { Setup } from '../../model/setup';
@@ -11,7 +12,7 @@ const DIGEST_KEY = /checksum|hash|digest|sha\d|revision|config.*version|rollme/i
 /** Controllers that restart a Deployment when what it mounts changes. */
 const RELOADER_KEY = /reloader\.stakater\.com|wave\.pusher\.com|configmap\.fabric8\.io|kapp\.k14s\.io\/versioned/;
 /** The chart's own checksums, each of one ConfigMap. */
-const CHART_CHECKSUMS = new Map([['checksum/cm', 'argocd-cm'], ['checksum/cmd-params', 'argocd-cmd-params-cm'], ['checksum/cmp-cm', 'argocd-cmp-cm']]);
+const CHART_CHECKSUMS = new Map([['checksum/cm', SETTINGS_CONFIG_MAP], ['checksum/cmd-params', PARAMS_CONFIG_MAP], ['checksum/cmp-cm', CHART_PLUGINS_CONFIG_MAP]]);
 /** kustomize's suffix, or any other digest at the end of a name. */
 const HASHED_NAME = /-([2456789bcdfghkmt]{10}|(?=[a-f]*\d)[0-9a-f]{6,})$/;
 

@@ -1,5 +1,6 @@
 import { subject } from './wording';
 import { pluginsOf } from '../../analysis/plugins';
+import { PARAMS_CONFIG_MAP } from '../../argocd/bases';
 import { Rule } from '../rule';
 
 const VARIABLE = 'ARGOCD_EXEC_TIMEOUT';
@@ -15,7 +16,7 @@ export const execTimeoutIgnored: Rule = {
     for (const sidecar of pluginsOf(setup).sidecars) {
       const at = sidecar.field.get('env').items().find((entry) => entry.get('name').text === VARIABLE);
       if (!at) continue;
-      const where = setup.repoServer?.form === 'helm-values' ? 'configs.params' : 'argocd-cmd-params-cm';
+      const where = setup.repoServer?.form === 'helm-values' ? 'configs.params' : PARAMS_CONFIG_MAP;
       report.fault({
         at,
         message: `${subject(sidecar)} sets ${VARIABLE}, which has no effect on plugin commands. They end at the caller's deadline, 60 seconds by default.`,

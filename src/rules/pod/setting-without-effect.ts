@@ -2,7 +2,7 @@ import { subject, written } from './wording';
 import { containersOf } from '../../analysis/containers';
 import { PARAMS_CONFIG_MAP } from '../../argocd/bases';
 import { LOG_FORMAT_VARIABLE, LOG_LEVEL_VARIABLE } from '../../argocd/server-flags';
-import { TAR_EXCLUSIONS, USE_GENERATE_PATHS } from '../../argocd/streaming';
+import { TAR_EXCLUSIONS, USE_GENERATE_PATHS } from '../../argocd/settings';
 import { Feature, FEATURES } from '../../argocd/version';
 import { Container } from '../../model/container';
 import { Field } from '../../model/field';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { repoServerContainerOf } from '../../analysis/containers';
+import { SERVER_NAME } from '../../argocd/paths';
 import { Container, ContainerFile } from '../../model/container';
 import { Setup } from '../../model/setup';
 import { Fault, Rule } from '../rule';
@@ -19,7 +20,7 @@ export const programMissing: Rule = {
     if (!container) return;
     for (const use of programsOf(subject)) {
       // The server itself is part of the pod's wiring, which has rules of its own.
-      if (use.invocation.name === 'argocd-cmp-server' || use.invocation.failure.kind === 'handled') continue;
+      if (use.invocation.name === SERVER_NAME || use.invocation.failure.kind === 'handled') continue;
       const file = lookUp(use, container);
       const interpreter = file?.exists === 'yes' && !use.interpreted ? interpreterOf(file) : undefined;
       if (interpreter && container.program(interpreter).exists === 'no') {

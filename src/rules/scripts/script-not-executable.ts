@@ -1,6 +1,7 @@
 import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
 import { isNamedBy, lookUp, programsOf } from './support/lookup';
+import { SERVER_NAME } from '../../argocd/paths';
 
 export const scriptNotExecutable: Rule = {
   id: 'script-not-executable',
@@ -13,7 +14,7 @@ export const scriptNotExecutable: Rule = {
     const { container, title, whenItFails } = subject;
     for (const use of programsOf(subject)) {
       const file = container && !use.interpreted ? lookUp(use, container) : undefined;
-      if (file?.exists !== 'yes' || file.isDirectory || !file.mount || use.invocation.name === 'argocd-cmp-server') continue;
+      if (file?.exists !== 'yes' || file.isDirectory || !file.mount || use.invocation.name === SERVER_NAME) continue;
       const { volume, volumeName } = file.mount;
       // What an init container leaves in a scratch volume depends on its own later commands too.
       if (file.executable === 'no' && !(volume?.get('emptyDir').exists && (!subject.plugin || isNamedBy(use, /^chmod$/)))) {
