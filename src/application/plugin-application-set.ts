@@ -47,8 +47,6 @@ const PROPS = struct<PluginApplicationSetProps>({
   fields: v.optional(plainObject),
 });
 
-const GO_TEMPLATE_OPTIONS = '2.8.0';
-
 function templating(goTemplate: boolean): Templating {
   return {
     outsideExpressions: (text, change) => text.split(/(\{\{.*?\}\})/s).map((part, index) => (index % 2 ? part : change(part))).join(''),
@@ -76,7 +74,7 @@ export class PluginApplicationSet extends ApiObject {
           const { version } = this.enrolment;
           return {
             goTemplate,
-            goTemplateOptions: goTemplate && version?.atLeast(GO_TEMPLATE_OPTIONS) !== false ? ['missingkey=error'] : undefined,
+            goTemplateOptions: goTemplate && version?.has('goTemplateOptions') !== false ? ['missingkey=error'] : undefined,
             generators: props.generators.map((part) => part._json),
             template: { metadata, spec: specForVersion(spec, version) },
             ...props.fields,

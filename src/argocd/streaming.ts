@@ -36,9 +36,6 @@ export function generateStream(appPath: string, generatePaths: string | undefine
   return { root, directory: joinPaths(posix.relative(`/${root}`, `/${appPath}`)) };
 }
 
-/** From this release, the controller reuses cached manifests for a commit that touches none of the listed paths. */
-export const CACHE_CARRY_OVER = '2.11.0';
-
 /** Tells whether a commit that changes a file makes the controller render again, given the annotation's value. */
 export function refreshTrigger(appPath: string, generatePaths: string, version: ArgoVersion | undefined): (file: string) => boolean {
   const trims = version?.atLeast('3.4.0') ?? true;

@@ -10,12 +10,16 @@ export const FEATURES = {
   managedNamespaceMetadata: '2.6.0',
   progressiveSync: '2.6.0',
   preserveFileMode: '2.7.0',
+  /** A resource can refuse to be deleted along with its Application. */
+  resourceDeleteOption: '2.7.0',
   legacyPluginsRemoved: '2.8.0',
   filesArriveNotExecutable: '2.8.0',
   goTemplateOptions: '2.8.0',
   shortRevision: '2.9.0',
   templatePatch: '2.10.0',
   appVariablesInFirstDiscovery: '2.11.0',
+  /** The controller reuses cached manifests for a commit that touches none of the listed paths. */
+  cacheCarryOver: '2.11.0',
   grpcSizeOnSocket: '2.12.0',
   noTarballWithoutDiscovery: '2.13.0',
   globCharacterClasses: '2.13.0',
@@ -25,13 +29,19 @@ export const FEATURES = {
   shortRevision8: '2.14.0',
   resourcePruneConfirm: '2.14.0',
   sourceHydrator: '2.14.0',
+  /** From the operator's 0.14, which came with this release. */
+  operatorFillsInImage: '2.14.0',
   emptyVariablesPassed: '3.0.0',
   projectNameVariable: '3.0.0',
   ociSources: '3.1.0',
   automatedEnabled: '3.1.0',
+  /** Output that starts with `{` and stops being JSON within two documents is read on as YAML. */
   flowStyleOutput: '3.1.0',
+  urlSyntaxInPluginName: '3.2.0',
   drySourcePlugin: '3.3.0',
   argocdInServerDir: '3.3.0',
+  /** Before, the controller sends only the cluster's major and minor version. */
+  fullKubeVersion: '3.3.3',
   applicationPruneOptions: '3.4.0',
   helm4: '3.5.0',
 } as const;

@@ -63,8 +63,7 @@ function findResource(holder: IConstruct, name: string, where: string): Existing
 
 function imageOf(spec: Field, context: InstallContext, openShift: boolean | undefined): string | undefined {
   const part = (key: string): string | undefined => spec.get('repo', key).text ?? spec.get(key).text;
-  // The operator fills in a missing image from 0.14, the release that came with Argo CD 2.14.
-  if (openShift && context.version.atLeast('2.14.0')) return undefined;
+  if (openShift && context.version.has('operatorFillsInImage')) return undefined;
   return imageWith(context.image, { name: part('image'), version: part('version') });
 }
 

@@ -31,8 +31,6 @@ const DEFAULT_API_VERSIONS = [
   'storage.k8s.io/v1',
   'v1',
 ];
-/** Before this release the controller sends only the cluster's major and minor version. */
-const FULL_KUBE_VERSION = '3.3.3';
 
 /** One source, with all that its commands need. */
 export interface Request {
@@ -102,7 +100,7 @@ function requestVariables({ source, setup, checkout, options }: Request, phase: 
   const build = {
     ...buildOf(source, setup),
     revision: options.revision ?? checkout.revision,
-    kubeVersion: setup.version?.atLeast(FULL_KUBE_VERSION) === false ? `${major}.${minor}` : `${major}.${minor}.${patch}`,
+    kubeVersion: setup.version?.has('fullKubeVersion') === false ? `${major}.${minor}` : `${major}.${minor}.${patch}`,
     apiVersions: options.apiVersions ?? DEFAULT_API_VERSIONS,
   };
   return [...buildEnvironment(build, setup.version, phase)].map(([name, value]) => [name, value ?? '']);

@@ -11,14 +11,12 @@ interface Piece {
   readonly line: number;
 }
 
-/** From this release, output that starts with `{` and stops being JSON within two documents is read on as YAML. */
-const YAML_AFTER_JSON = '3.1.0';
 const SEPARATOR = '---';
 
 /** The objects that Argo CD takes from generate's stdout. Errors give a line and no text, which may be a secret. */
 export function parseOutput(stdout: string, version: ArgoVersion | undefined): Manifest[] {
   const text = stdout.replace(/\n$/, '');
-  const pieces = /^\s*\{/.test(text) ? jsonPieces(text, version?.atLeast(YAML_AFTER_JSON) ?? true) : yamlPieces(text, 1);
+  const pieces = /^\s*\{/.test(text) ? jsonPieces(text, version?.has('flowStyleOutput') ?? true) : yamlPieces(text, 1);
   return pieces.filter(({ value }) => value !== null && value !== undefined).flatMap(objectsIn);
 }
 

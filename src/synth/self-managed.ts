@@ -1,13 +1,10 @@
 import { ArgoVersion } from '../argocd/version';
 
-/** The release from which a resource can refuse to be deleted along with its Application. */
-const RESOURCE_DELETE_OPTION = '2.7.0';
-
 /** Keeps one object through a prune, and through the deletion of the Application that manages it. */
 export function protectionAnnotation(version: ArgoVersion | undefined): Record<string, string> {
   const options = [
     version?.has('resourcePruneConfirm') ? 'Prune=confirm' : 'Prune=false',
-    ...(version?.atLeast(RESOURCE_DELETE_OPTION) === false ? [] : ['Delete=false']),
+    ...(version?.has('resourceDeleteOption') === false ? [] : ['Delete=false']),
   ];
   return { 'argocd.argoproj.io/sync-options': options.join(',') };
 }

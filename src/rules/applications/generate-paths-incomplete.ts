@@ -3,7 +3,7 @@ import { Input } from '../../analysis/app-inputs';
 import { sourceLabel } from '../../analysis/labels';
 import { describeInput, generatePathsOf, neededFilesOf, pluginFilesOf, streamedRootOf } from '../../analysis/needed-files';
 import { specOf } from '../../analysis/source-spec';
-import { CACHE_CARRY_OVER, refreshTrigger } from '../../argocd/streaming';
+import { refreshTrigger } from '../../argocd/streaming';
 import { isWithin, walk } from '../../argocd/tree-paths';
 import { Rule } from '../rule';
 
@@ -15,7 +15,7 @@ export const generatePathsIncomplete: Rule = {
   fix: 'List every base, component, chart dependency and value file in the annotation.',
   checkSource(source, setup, report) {
     const at = generatePathsOf(source);
-    if (!at || setup.version?.atLeast(CACHE_CARRY_OVER) === false) return;
+    if (!at || setup.version?.has('cacheCarryOver') === false) return;
     const files = pluginFilesOf(source, setup);
     if (!files) {
       const { plugin, path } = specOf(source, setup);

@@ -31,7 +31,7 @@ export const pluginNameUnusable: Rule = {
         message: `The plugin name "${name}" makes its socket's path longer than the ${MAX_SOCKET_PATH_BYTES} bytes that Linux allows. The sidecar cannot listen and exits.`,
         fix: `Shorten the name and version to ${Buffer.byteLength(name) - excess} bytes together.`,
       });
-    } else if (BROKEN_ESCAPE.test(name) || (URL_SYNTAX.test(name) && setup.version?.atLeast('3.2.0') === false)) {
+    } else if (BROKEN_ESCAPE.test(name) || (URL_SYNTAX.test(name) && setup.version?.has('urlSyntaxInPluginName') === false)) {
       report.fault({
         at,
         message: `The plugin name "${name}" holds "${URL_SYNTAX.exec(name)![0]}", but the repo-server reads the socket's path as a URL. It never finds the plugin.`,
