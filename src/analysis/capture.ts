@@ -13,7 +13,7 @@ import { Plugin } from '../model/plugin';
 import { Setup, Source } from '../model/setup';
 
 /** How it turns out that discovery, and not a name, gave a source to a plugin. */
-export interface Pick {
+interface Pick {
   readonly winner: Reply;
   /** `harmful` surely does not work, `doubtful` may not be meant, `deliberate` shows every sign of being meant. */
   readonly judgement: 'harmful' | 'doubtful' | 'deliberate';

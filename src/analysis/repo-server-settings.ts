@@ -7,13 +7,13 @@ import { Field } from '../model/field';
 import { memoize } from '../model/memo';
 import { Setup } from '../model/setup';
 
-export interface Exclusion {
+interface Exclusion {
   readonly pattern: string;
   readonly field: Field;
 }
 
 /** The settings that decide what a plugin is sent. One that the input does not show has its default. */
-export interface RepoServerSettings {
+interface RepoServerSettings {
   readonly exclusions: readonly Exclusion[];
   /** Whether generate is sent only an Application's `manifest-generate-paths`. */
   readonly streamsGeneratePaths: Answer;

@@ -5,7 +5,7 @@ import { Account, Host } from '../shell/account';
 import { analyseCommand } from '../shell/analyse';
 
 /** One of a plugin's commands, with what it does. */
-export interface PluginScript {
+interface PluginScript {
   readonly command: PluginCommand;
   readonly account: Account;
 }

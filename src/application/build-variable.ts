@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { checkProps, instanceOf, processText, UsageError } from '../props/check';
 
 /** Text, or a reference that Argo CD fills in. */
-export type EnvPart = string | { readonly variable: string };
+type EnvPart = string | { readonly variable: string };
 
 /** A value that Argo CD knows at render time, for an Application's `env`. Plain strings there are never substituted. */
 export class BuildVariable {

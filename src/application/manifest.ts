@@ -12,7 +12,7 @@ import { Json } from '../sidecar/kubernetes';
 const IN_CLUSTER = 'https://kubernetes.default.svc';
 const FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 
-export interface ApplicationMetadata {
+interface ApplicationMetadata {
   readonly name: string;
   readonly labels?: Record<string, string>;
   readonly annotations: Record<string, string>;

@@ -17,9 +17,9 @@ export const PARAMS_CONFIG_MAP = 'argocd-cmd-params-cm';
 export const SETTINGS_CONFIG_MAP = 'argocd-cm';
 export const CHART_PLUGINS_CONFIG_MAP = 'argocd-cmp-cm';
 /** Stands for the tag of Argo CD's own image when the version is not known. */
-export const UNKNOWN_TAG = '{{version}}';
+const UNKNOWN_TAG = '{{version}}';
 
-export type Base = 'upstream' | 'chart' | 'operator';
+type Base = 'upstream' | 'chart' | 'operator';
 
 /** The keys of argocd-cmd-params-cm that reach the repo-server as variables, and the first release that passes each. */
 export const PARAMS_VARIABLES = [

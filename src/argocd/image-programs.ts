@@ -3,7 +3,7 @@ export function names(text: string): string[] {
   return text.trim().split(/\s+/);
 }
 
-export const COREUTILS = names(`
+const COREUTILS = names(`
   [ base64 basename cat chgrp chmod chown cksum comm cp cut date dd df dirname du echo env expand expr false fold head id install ln ls
   md5sum mkdir mkfifo mktemp mv nice nl nohup nproc od paste printenv printf pwd readlink realpath rm rmdir seq sha1sum sha256sum
   sha512sum shuf sleep sort split stat sum sync tac tail tee test timeout touch tr true truncate uname uniq unlink wc whoami yes`);

@@ -1,4 +1,4 @@
-export interface ServerFlag {
+interface ServerFlag {
   /** The first release with the flag, if that is after 2.5. */
   readonly since?: string;
   readonly values?: readonly string[];

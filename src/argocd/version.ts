@@ -49,7 +49,6 @@ export const FEATURES = {
 export type Feature = keyof typeof FEATURES;
 
 export const OLDEST_SUPPORTED = '2.5.0';
-export const NEWEST_KNOWN = '3.5.1';
 
 const VERSION = /^v?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?([-+][0-9A-Za-z.+-]+)?$/;
 const ranks = new Map<string, number>();

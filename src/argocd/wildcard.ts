@@ -8,7 +8,7 @@ export type Token =
   | { readonly kind: 'directories' }
   | { readonly kind: 'either'; readonly options: readonly string[] };
 
-export type CharacterTest = (character: string) => boolean;
+type CharacterTest = (character: string) => boolean;
 export type Matcher = (text: string) => boolean;
 
 /** The longest path on Linux. Reading a longer pattern with brackets left open takes seconds, so its outcome is left unknown. */

@@ -3,7 +3,7 @@ import { ALL_RULES, runRules } from './run-rules';
 import { Document } from '../model/field';
 import { ReadOptions, readSetups } from '../readers/setups';
 
-export interface CheckDocumentsOptions extends ReadOptions {
+interface CheckDocumentsOptions extends ReadOptions {
   /** The ids of rules not to run. */
   readonly ignore?: readonly string[];
 }

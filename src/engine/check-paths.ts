@@ -5,7 +5,7 @@ import { Unreadable } from '../readers/files';
 import { InputOptions, loadInput } from '../readers/input';
 import { InputError } from '../readers/input-error';
 
-export interface Outcome {
+interface Outcome {
   readonly report: CheckReport;
   /** Why the report cannot be taken as whole. Empty when it can. */
   readonly failures: readonly string[];

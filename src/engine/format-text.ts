@@ -1,7 +1,7 @@
 import { CheckReport, Finding, NotChecked } from './report';
 import { groupBy } from '../model/collections';
 
-export interface TextOptions {
+interface TextOptions {
   readonly colour?: boolean;
 }
 

@@ -19,7 +19,7 @@ const ANNOTATION_PATHS = [
 /** Every sidecar mounts these, so they do not tie an init container to one plugin. */
 const COMMON_VOLUMES = ['var-files', 'plugins'];
 
-export interface Waiver {
+interface Waiver {
   readonly rule: string;
   /** The annotation, whose value is the reason. */
   readonly field: Field;

@@ -10,7 +10,7 @@ import { Plugin } from '../model/plugin';
 import { Application, Setup } from '../model/setup';
 import { InputError } from '../readers/input-error';
 
-export interface ExplainOptions {
+interface ExplainOptions {
   /** Only this Application or ApplicationSet: `name` or `namespace/name`. */
   readonly app?: string;
   /** Run the discovery commands that cannot be understood. */

@@ -1,5 +1,5 @@
 /** An image as the chart and the operator take it. */
-export interface ImageParts {
+interface ImageParts {
   readonly name?: string;
   /** A tag, a digest, or both joined by `@`. */
   readonly version?: string;

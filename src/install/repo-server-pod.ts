@@ -4,7 +4,7 @@ import { Field } from '../model/field';
 import { securityContext, SERVER_VOLUME, SOCKET_VOLUME } from '../sidecar/container';
 import { ContainerJson, MountJson, NamedJson } from '../sidecar/kubernetes';
 
-export interface Wiring {
+interface Wiring {
   readonly initContainers: ContainerJson[];
   readonly volumes: NamedJson[];
   readonly mainMounts: MountJson[];

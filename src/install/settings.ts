@@ -2,7 +2,7 @@ import { escapeForKubelet } from '../argocd/kubelet';
 import { LOG_LEVEL, TAR_EXCLUSIONS, USE_GENERATE_PATHS } from '../argocd/settings';
 import { EnvJson } from '../sidecar/kubernetes';
 
-export type Component = 'repo-server' | 'controller' | 'server';
+type Component = 'repo-server' | 'controller' | 'server';
 
 /** One setting, with both of the names that Argo CD reads it by. */
 export interface Setting {
@@ -13,7 +13,7 @@ export interface Setting {
   readonly value: string;
 }
 
-export interface SettingValues {
+interface SettingValues {
   readonly timeoutSeconds?: number;
   readonly tarExclusions?: readonly string[];
   readonly logLevel?: string;

@@ -9,7 +9,7 @@ export interface IPlugin extends IConstruct {
 }
 
 /** What Applications need to know about a plugin. */
-export interface PluginFacts {
+interface PluginFacts {
   readonly declaration: ContractPlugin;
   /** The Argo CD instances that run it. */
   readonly instances: Instance[];

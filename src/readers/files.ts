@@ -25,7 +25,7 @@ export interface Unreadable extends ReadProblem {
   readonly wiresSidecar?: boolean;
 }
 
-export interface Files {
+interface Files {
   readonly documents: readonly Document[];
   readonly unreadable: readonly Unreadable[];
 }

@@ -5,7 +5,7 @@ import { isRealDirectory, walk } from '../argocd/tree-paths';
 import { ComposedField, Field, isRecord } from '../model/field';
 
 /** What one generated Application fills in, by the text between the braces. Names that are absent stay templates. */
-export type Parameters = ReadonlyMap<string, string>;
+type Parameters = ReadonlyMap<string, string>;
 
 /** The checkout that a Git generator reads, if the user supplied it. */
 type CheckoutOf = (git: Field) => FileTree | undefined;

@@ -11,7 +11,7 @@ export interface InputOptions {
   readonly repo?: string;
 }
 
-export interface Input {
+interface Input {
   readonly setups: readonly Setup[];
   readonly unreadable: readonly Unreadable[];
   /** Why any result from this input is incomplete. Empty when all is well. */

@@ -22,7 +22,7 @@ export interface Install {
   readonly bundle: Bundle;
 }
 
-export interface Found {
+interface Found {
   readonly installs: Install[];
   /** The objects that no install holds. */
   readonly loose: Field[];

@@ -5,10 +5,6 @@ export function directoryOf(field: Field): string {
   return posix.dirname(field.document.origin);
 }
 
-export function fileNameOf(field: Field): string {
-  return posix.basename(field.document.origin);
-}
-
 /** A path that is written relative to the file of `from`. */
 export function resolveFrom(from: Field, path: string): string {
   return posix.isAbsolute(path) ? path : posix.join(directoryOf(from), path);

@@ -4,7 +4,7 @@ import { Container } from '../model/container';
 import { Field } from '../model/field';
 import { Setup } from '../model/setup';
 
-export interface SidecarVariables {
+interface SidecarVariables {
   readonly values: ReadonlyMap<string, string>;
   /** What the real sidecar would have, and neither the input nor the user gives. */
   readonly warnings: readonly string[];

@@ -6,7 +6,7 @@ const BY_NAME = new Map<string, keyof ShellOptions>([
   ['pipefail', 'pipefail'], ['inherit_errexit', 'inheritErrexit'], ['posix', 'inheritErrexit'],
 ]);
 
-export interface ShellArguments {
+interface ShellArguments {
   readonly options: ShellOptions;
   /** Every single-letter flag that was switched on, `c` among them. */
   readonly letters: string;

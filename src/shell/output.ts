@@ -8,7 +8,7 @@ import { memoize } from '../model/memo';
  * - `filtered`: as the input of a command whose own output gets there.
  * - `stored`: it ends in a file that no such command names.
  */
-export type Route = 'verbatim' | 'filtered' | 'stored' | 'none';
+type Route = 'verbatim' | 'filtered' | 'stored' | 'none';
 
 const WEAKEST_FIRST: readonly Route[] = ['none', 'stored', 'filtered', 'verbatim'];
 const CONVERSION = /%[-\d.]*[a-z]/g;

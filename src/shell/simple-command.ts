@@ -121,7 +121,7 @@ export function invoke([program, ...args]: readonly Word[], context: Context, by
 }
 
 /** The function calls, wrappers and shells around a command, innermost first. */
-export function callersOf(invocation: Invocation): Invocation[] {
+function callersOf(invocation: Invocation): Invocation[] {
   return invocation.parent ? [invocation.parent, ...callersOf(invocation.parent)] : [];
 }
 

@@ -11,7 +11,7 @@ export const SOCKET_VOLUME = 'plugins';
 export const SERVER_VOLUME = 'var-files';
 
 /** What one sidecar gets from the pod as a whole. */
-export interface SidecarContext {
+interface SidecarContext {
   readonly host: Host;
   readonly volumes: Volumes;
   readonly image?: string;

@@ -18,13 +18,13 @@ export interface PodAdditions {
   readonly mainMounts: MountJson[];
 }
 
-export interface PodOptions {
+interface PodOptions {
   readonly host: Host;
   readonly network?: NetworkOptions;
   readonly logLevel?: string;
 }
 
-export interface Sidecar {
+interface Sidecar {
   readonly spec: SidecarSpec;
   readonly configMapName?: string;
 }

@@ -6,7 +6,7 @@ import { kubernetesName } from './names';
 import { scratchChart } from './plus-json';
 import { Grant } from './spec';
 
-export interface Account {
+interface Account {
   readonly name: string;
   /** Argo CD's namespace. Undefined leaves it to whoever applies the objects. */
   readonly namespace?: string;

@@ -5,7 +5,7 @@ import { Needs } from '../plugin/needs';
 import { UsageError } from '../props/check';
 import { quote } from '../tools/quote';
 
-export interface Pipeline {
+interface Pipeline {
   /** For `bash -euo pipefail -O inherit_errexit`, with a `TMPDIR` of the request's own. */
   readonly script: string;
   readonly needs: Needs[];

@@ -5,7 +5,7 @@ import { Document } from '../model/field';
 import { Json } from '../sidecar/kubernetes';
 
 /** What the rules need to know about one of our Applications, and its manifest does not say. */
-export interface ApplicationFacts {
+interface ApplicationFacts {
   readonly affinity: Affinity;
   readonly checkouts?: readonly (string | undefined)[];
 }

@@ -11,7 +11,7 @@ import { INTERNAL_ERROR } from '../engine/run-rules';
 import { UsageError } from '../props/check';
 
 /** What an Application can ask of its repo-server. */
-export type Wish = 'streamOnly' | 'selfManaged';
+type Wish = 'streamOnly' | 'selfManaged';
 
 const syntheses = new WeakMap<IConstruct, Synthesis>();
 

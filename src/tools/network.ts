@@ -90,7 +90,7 @@ export const NETWORK_OPTIONS = struct<NetworkOptions>({
   )),
 });
 
-export interface NetworkWiring {
+interface NetworkWiring {
   /** Already escaped for the kubelet. */
   readonly env: EnvJson[];
   readonly mounts: MountJson[];

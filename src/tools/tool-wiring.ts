@@ -7,12 +7,12 @@ import { kubernetesName, sha256 } from '../sidecar/names';
 
 const DOWNLOADER_IMAGE = 'quay.io/curl/curl:8.11.1';
 
-export interface ToolContext {
+interface ToolContext {
   readonly network?: NetworkOptions;
   readonly securityContext: Json;
 }
 
-export interface ToolWiring {
+interface ToolWiring {
   readonly initContainers: ContainerJson[];
   /** The tools' own. Those of `networkWiring` are not among them. */
   readonly volumes: NamedJson[];

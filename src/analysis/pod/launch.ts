@@ -9,7 +9,7 @@ import { memoize } from '../../model/memo';
 const NO_LAUNCHER = /^-|(^|\/)(argocd|argocd-(repo-server|server|vault-plugin)|cdk8s|helm|helmfile|kustomize|tk)$/;
 
 /** How a sidecar starts the plugin server. */
-export interface Launch {
+interface Launch {
   readonly starts: Answer;
   /** The path or bare name that is run for the server, when that is known. */
   readonly program?: string;

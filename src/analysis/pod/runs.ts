@@ -23,7 +23,7 @@ export interface Run {
 }
 
 /** A file that output is redirected to. */
-export interface Output {
+interface Output {
   readonly path: string;
   readonly content?: Field;
 }

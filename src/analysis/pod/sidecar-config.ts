@@ -10,11 +10,11 @@ import { Setup } from '../../model/setup';
 import { Embedded, parseEmbedded } from '../../yaml/parse';
 
 /** The plugin.yaml that a sidecar reads. It has no `root` when the input does not hold the text, or the text is not YAML. */
-export interface SidecarConfig extends Embedded {
+interface SidecarConfig extends Embedded {
   readonly file: ContainerFile;
 }
 
-export interface PluginText extends Embedded {
+interface PluginText extends Embedded {
   readonly content: Field;
 }
 

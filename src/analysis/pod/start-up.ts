@@ -6,7 +6,7 @@ import { Workspace } from './workspace';
 import { Container } from '../../model/container';
 
 /** What one program of a container's command does to files. */
-export interface Step {
+interface Step {
   readonly run: Run;
   readonly made: readonly string[];
   /** What it needs, and is known not to be there when it runs. */

@@ -15,7 +15,7 @@ export interface Dependency {
 }
 
 /** A Helm chart in a checkout. */
-export interface Chart {
+interface Chart {
   readonly tree: FileTree;
   readonly directory: string;
   readonly dependencies: readonly Dependency[];
@@ -24,7 +24,7 @@ export interface Chart {
 }
 
 /** What a chart's templates ask about the release and the cluster. Each is the path of the first template that does. */
-export interface TemplateNeeds {
+interface TemplateNeeds {
   readonly namespace?: string;
   readonly releaseName?: string;
   readonly kubeVersion?: string;

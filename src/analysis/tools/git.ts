@@ -12,7 +12,7 @@ import { repoServerContainerOf } from '../containers';
 import { keysOf } from '../pod/volumes';
 
 /** A Git repository that a render fetches from. */
-export interface Fetch {
+interface Fetch {
   readonly run: Run;
   readonly source: Source;
   readonly url: string;
@@ -56,7 +56,7 @@ export function needsCredentials(url: string, setup: Setup): boolean {
   return !/:\/\/[^/]*@/.test(url) && privateAddressesOf(setup).some((known) => address.startsWith(`${known}/`));
 }
 
-export interface AskPassSocket {
+interface AskPassSocket {
   readonly path: string;
   /** Whether the sidecar sees the repo-server's socket at that path. */
   readonly shared: Answer;

@@ -9,7 +9,7 @@ import { Setup } from '../../model/setup';
 import { sourcesRenderedBy } from '../committed-scripts';
 import { containerScript } from '../scripts';
 
-export interface UnwritableHome {
+interface UnwritableHome {
   readonly run: Run;
   readonly path: string;
   /** Whether the input shows that Helm writes there, and that no unseen variable moves it. */

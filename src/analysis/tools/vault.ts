@@ -23,13 +23,13 @@ const LOGINS = new Map(Object.entries({
 const CHOICES = new Map([['AVP_TYPE', BACKENDS], ['AVP_AUTH_TYPE', [...LOGINS.keys()]]]);
 
 /** The Secret named by `-s`. What the input does not settle is undefined. */
-export interface SettingsSecret {
+interface SettingsSecret {
   readonly name?: string;
   readonly namespace?: string;
   readonly namespaceGiven: boolean;
 }
 
-export interface BadSetting {
+interface BadSetting {
   readonly name: string;
   /** Given when it has a value that is none of these. */
   readonly choices?: readonly string[];

@@ -9,7 +9,7 @@ export interface TemplateScope {
 }
 
 /** One `{{ }}`, whose strings may hold braces. */
-export const ACTION = /\{\{(?:`[^`]*`|"(?:[^"\\\n]|\\.)*"|[^`"{}])*\}\}/g;
+const ACTION = /\{\{(?:`[^`]*`|"(?:[^"\\\n]|\\.)*"|[^`"{}])*\}\}/g;
 const TOKEN = /`[^`]*`|"(?:[^"\\]|\\.)*"|[()|]|[^\s()|]+/g;
 
 /** What Helm's `tpl` makes of every string in a value. An action that we cannot work out stays as written. */

@@ -12,7 +12,7 @@ import { NO_OPTIONS } from '../../../shell/scope';
 import { Fault, Reporter } from '../../rule';
 
 /** A fault in how `command` and `args` are written. A command has at most one, and other rules then leave it alone. */
-export interface ArgvFault extends Fault {
+interface ArgvFault extends Fault {
   readonly kind: 'not-split' | 'needs-shell' | 'ignored';
 }
 

@@ -10,7 +10,7 @@ import { operandsOf } from '../../../shell/output';
 import { ingredients } from '../../../shell/word';
 
 /** What the checkouts show of the files that a command prints one after another. */
-export interface Joining {
+interface Joining {
   /** A manifest that comes straight after another. */
   readonly merged?: string;
   /** Whether every source's files could be read. */

@@ -7,7 +7,7 @@ import { capturesIn, isQuiet, operandsOf, routesOf } from '../../../shell/output
 import { ingredients, sameValue, variablesIn } from '../../../shell/word';
 import { Level } from '../../rule';
 
-export interface LostFailure {
+interface LostFailure {
   readonly invocation: Invocation;
   readonly failure: Extract<Failure, { kind: 'lost' }>;
   readonly severity: Level;

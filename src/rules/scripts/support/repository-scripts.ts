@@ -7,7 +7,7 @@ import { joinPaths, leavesTree } from '../../../argocd/tree-paths';
 import { Setup, Source } from '../../../model/setup';
 
 /** Where one source's checkout would have a script. */
-export interface Committed {
+interface Committed {
   readonly source: Source;
   readonly tree: FileTree;
   readonly path: string;

@@ -2,7 +2,7 @@ import { Invocation, Word } from '../../../shell/account';
 import { resolvePath } from '../../../shell/builtins';
 import { isLeaf, operandsOf } from '../../../shell/output';
 
-export interface Write {
+interface Write {
   readonly invocation: Invocation;
   readonly word: Word;
   readonly path: string;
