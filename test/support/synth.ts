@@ -1,25 +1,15 @@
 import * as fs from 'node:fs';
-import * as os from 'node:os';
 import * as path from 'node:path';
 import { App, Chart } from 'cdk8s';
+import { writeTree } from './check';
 import {
   CmpPlugin, CmpPluginProps, Command, Install, PluginApplication, PluginApplicationProps, RepoServerWithSidecars, RepoServerWithSidecarsProps,
 } from '../../src';
 import { parseText } from '../../src/yaml/parse';
 
-const directories: string[] = [];
-afterAll(() => directories.forEach((directory) => fs.rmSync(directory, { recursive: true, force: true })));
-
 /** A folder with these files, removed after the test file. A path that ends in `*` is executable. */
 export function folderWith(files: Record<string, string> = {}): string {
-  const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'cmp-test-'));
-  directories.push(directory);
-  for (const [name, content] of Object.entries(files)) {
-    const file = path.join(directory, name.replace(/\*$/, ''));
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, content, { mode: name.endsWith('*') ? 0o755 : 0o644 });
-  }
-  return directory;
+  return writeTree(Object.fromEntries(Object.entries(files).map(([name, content]) => [name.replace(/\*$/, ''), { content, executable: name.endsWith('*') }])));
 }
 
 export function fileWith(content: string): string {
