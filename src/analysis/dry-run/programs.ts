@@ -1,7 +1,7 @@
+import { bracket, doubleBracket, test } from './conditions';
 import { find } from './find';
 import { grep } from './grep';
 import { linesOf, notUnderstood, printLines, Process, Program, readFlags, readOperand } from './process';
-import { bracket, doubleBracket, test } from './test';
 import { hasEntry } from '../../argocd/tree-paths';
 
 const succeed: Program = () => 0;
