@@ -3,7 +3,7 @@ import { interleave, Result } from '../measure';
 
 const LAYOUTS = [{ charts: 1, label: 'one chart' }, { charts: 1000, label: '1,000 charts' }];
 
-export async function synthRows(rounds: number = 7): Promise<Result[]> {
+export async function synthRows(rounds: number = 5): Promise<Result[]> {
   const results: Result[] = [];
   for (const { charts, label } of LAYOUTS) {
     const fleet = new FleetRuns({ applications: 10_000, charts });
