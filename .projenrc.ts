@@ -39,7 +39,13 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
     passWithNoTests: false,
     junitReporting: false,
-    jestConfig: { collectCoverage: false, testTimeout: 120_000, roots: ['<rootDir>/src', '<rootDir>/test'], moduleNameMapper: { '^cdk8s-argocd-cmp$': '<rootDir>/src' } },
+    jestConfig: {
+      collectCoverage: false,
+      testTimeout: 120_000,
+      roots: ['<rootDir>/src', '<rootDir>/test'],
+      globalSetup: '<rootDir>/test/support/temp-root.ts',
+      moduleNameMapper: { '^cdk8s-argocd-cmp$': '<rootDir>/src' },
+    },
   },
   eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'scripts', 'bench'], commandOptions: { fix: false } },
   github: false,
@@ -62,6 +68,9 @@ project.package.addField('files', ['lib', 'vendor', 'docs', '.jsii', 'API.md']);
 project.compileTask.exec('tsx scripts/bundle/build.ts');
 // npm runs this on `npm ci`, on `npm pack` and when it installs from a Git URL.
 project.package.setScript('prepare', 'projen pre-compile && projen compile');
+
+// projen's own patterns would also take a source file called spec.ts or test.ts.
+project.package.file.addOverride('jest.testMatch', ['<rootDir>/test/**/*.test.ts']);
 
 // `npm test` is the unit tests alone; .ci/run adds the linter and the real programs.
 project.testTask.reset('jest --ci', { receiveArgs: true });

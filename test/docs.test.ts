@@ -2,8 +2,8 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import * as ts from 'typescript';
 import { Checker } from '../src';
-import { formatText } from '../src/engine/format-text';
 import { folderWith } from './support/synth';
+import { formatText } from '../src/engine/format-text';
 
 const ROOT = path.join(__dirname, '..');
 const PAGES = ['README.md', ...fs.readdirSync(path.join(ROOT, 'docs')).map((name) => `docs/${name}`)];

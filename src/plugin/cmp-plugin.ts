@@ -186,7 +186,8 @@ export class CmpPlugin extends SidecarPlugin {
     const config = { apiVersion: 'argoproj.io/v1alpha1', kind: PLUGIN_KIND, metadata, spec: { version, ...spec } };
     this.pluginYaml = stringifyYaml(config);
     this._createConfigMap(this._sidecar, { 'plugin.yaml': this.pluginYaml }, waiverAnnotations(props.waivers));
-    const needsParameters = props.parameters?.length || props.dynamicParameters || addUpParameters(this.node.path, needs).some(({ _announcement }) => _announcement.required);
+    const needsParameters = props.parameters?.length || props.dynamicParameters
+      || addUpParameters(this.node.path, needs).some(({ _announcement }) => _announcement.required);
     this.configWithoutParameters = needsParameters ? undefined : { ...config, spec: { ...config.spec, parameters: undefined } };
 
     const { init: _init, generate: _generate, ...declared } = spec;

@@ -57,5 +57,6 @@ export function instancesFor(affinity: Affinity, all: readonly Instance[]): read
   if (affinity.running[0]?.imported) return affinity.running;
   if (all.length <= 1) return all;
   const nearest = best(all, (instance) => sharedDepth(affinity.construct, instance.construct));
-  return narrow(narrow(nearest, (instance) => affinity.running.includes(instance)), (instance) => (instance.namespace ?? DEFAULT_NAMESPACE) === affinity.namespace);
+  const running = narrow(nearest, (instance) => affinity.running.includes(instance));
+  return narrow(running, (instance) => (instance.namespace ?? DEFAULT_NAMESPACE) === affinity.namespace);
 }

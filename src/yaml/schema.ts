@@ -13,7 +13,8 @@ const GO_FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
 /** It also takes `1e3` and `089` for numbers, which YAML 1.1 does not. */
 const floatTag = likeGo({
   ...floatYaml11Tag,
-  resolve: (source, explicit, name) => (GO_FLOAT.test(source) && Number.isFinite(Number(source)) ? Number(source) : floatYaml11Tag.resolve(source, explicit, name)),
+  resolve: (source, explicit, name) =>
+    (GO_FLOAT.test(source) && Number.isFinite(Number(source)) ? Number(source) : floatYaml11Tag.resolve(source, explicit, name)),
 });
 
 /** Go's parser ignores tags that it does not know, such as `!vault` or `!Ref`. */

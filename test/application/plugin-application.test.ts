@@ -97,7 +97,8 @@ test("lives in its chart's namespace, else in Argo CD's", () => {
   const fixture = new Fixture();
   const plugin = fixture.plugin();
   fixture.repoServer([plugin], { namespace: 'gitops' });
-  const inChart = (id: string, namespace?: string, props = {}) => fixture.application(plugin, props, new Chart(fixture.app, id, { namespace })).toJson().metadata.namespace;
+  const inChart = (id: string, namespace?: string, props = {}) =>
+    fixture.application(plugin, props, new Chart(fixture.app, id, { namespace })).toJson().metadata.namespace;
   expect([inChart('a'), inChart('b', 'team'), inChart('c', 'team', { namespace: 'own' })]).toEqual(['gitops', 'team', 'own']);
 });
 

@@ -4,7 +4,8 @@ import * as path from 'node:path';
 import { Chart, Duration, JsonPatch, Size } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import {
-  ApplicationOptions, BuildVariable, CmpPlugin, Command, ApplicationSetGenerator, ImagePlugin, IPlugin, LogLevel, Parameter, PluginApplication, PluginApplicationSet, Tool,
+  ApplicationOptions, BuildVariable, CmpPlugin, Command, ApplicationSetGenerator,
+  ImagePlugin, IPlugin, LogLevel, Parameter, PluginApplication, PluginApplicationSet, Tool,
 } from '../../src';
 import { handWritten } from './constructs/hand-written';
 import { addApplication, Build, deploy, Form, FORMS, installed, printConfigMap, REPO_URL, repoServerOf, synthesize } from './constructs/synth';

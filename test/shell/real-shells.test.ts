@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, StdioOptions } from 'node:child_process';
 import { analyse } from './support';
 import { routesOf } from '../../src/shell/output';
 import { writeTree } from '../support/check';
@@ -10,7 +10,9 @@ const directory = writeTree({
 });
 
 function run(shell: string, script: string) {
-  return spawnSync(shell, ['-c', script], { cwd: directory, env: { PATH: `${directory}:${process.env.PATH}` }, encoding: 'utf8' });
+  // With a socket as its stdin, bash would read the user's .bashrc.
+  const stdio: StdioOptions = ['ignore', 'pipe', 'pipe'];
+  return spawnSync(shell, ['-c', script], { cwd: directory, env: { PATH: `${directory}:${process.env.PATH}` }, encoding: 'utf8', stdio });
 }
 
 function find(shell: string, script: string, program: string) {
