@@ -1,5 +1,5 @@
 import { ApiObject, App, Yaml } from 'cdk8s';
-import { IConstruct } from 'constructs';
+import { ConstructOrder, IConstruct } from 'constructs';
 import { inConstructTerms } from './construct-fixes';
 import { Affinity, Instance, instancesFor } from './instance';
 import { planFiles, saveWhole, writeFiles } from './output-files';
@@ -107,6 +107,10 @@ export class Synthesis {
     if (errors) throw new UsageError('', errors);
     // What is written is exactly what was checked, and no object is serialized twice.
     const frozen = [...snapshot.objects].map(([object, json]): [ApiObject, string, unknown] => [object, 'toJson', () => json]);
-    return whileReplaced([...frozen, [Yaml, 'stringify', stringifyDocuments], [Yaml, 'save', saveWhole], [this, 'checked', true]], synthesize);
+    // cdk8s walks the whole tree again for each chart, though it no longer changes.
+    const { node } = this.app;
+    const [all, findAll] = [node.findAll(), node.findAll.bind(node)];
+    const walked: [object, string, unknown] = [node, 'findAll', (order?: ConstructOrder) => (order === undefined ? [...all] : findAll(order))];
+    return whileReplaced([...frozen, walked, [Yaml, 'stringify', stringifyDocuments], [Yaml, 'save', saveWhole], [this, 'checked', true]], synthesize);
   }
 }
