@@ -48,12 +48,12 @@ export class Synthesis {
     // cdk8s validates once for each chart, and offers constructs no hook for after a synth. Hence the wrappers.
     const [synth, synthYaml] = [app.synth.bind(app), app.synthYaml.bind(app)];
     app.synth = (): void => {
-      const snapshot = this.snapshot();
+      const snapshot = this.settledSnapshot();
       const files = planFiles(app.outdir, snapshot.outputs);
       this.checkThen(snapshot, synth);
       writeFiles(files);
     };
-    app.synthYaml = (): string => this.checkThen(this.snapshot(), synthYaml);
+    app.synthYaml = (): string => this.checkThen(this.settledSnapshot(), synthYaml);
     // This one serves Testing.synth and chart.toJson().
     app.node.addValidation({ validate: () => (this.checked ? [] : this.check(this.snapshot())) });
   }
@@ -82,12 +82,18 @@ export class Synthesis {
 
   /** The app's final manifests, without writing them. Throws where synth would. */
   public checkedDocuments(): Snapshot['documents'] {
-    const snapshot = this.snapshot();
+    const snapshot = this.settledSnapshot();
     return this.checkThen(snapshot, () => snapshot.documents);
   }
 
   private snapshot(): Snapshot {
     return takeSnapshot(this.app, this.instances);
+  }
+
+  /** cdk8s has no other last-minute hook, so some constructs finish themselves in a validation. cdk8s reports their errors later. */
+  private settledSnapshot(): Snapshot {
+    whileReplaced([[this, 'checked', true]], () => this.app.node.findAll().forEach(({ node }) => node.validate()));
+    return this.snapshot();
   }
 
   /** Prints the warnings, and returns the errors as one text, if there are any. */

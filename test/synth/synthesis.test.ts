@@ -102,6 +102,21 @@ test('a file that cannot be written leaves no other half-written', () => {
   expect(Object.keys(filesIn(fixture.app.outdir))).toEqual(['argocd.k8s.yaml', 'taken']);
 });
 
+test("what another construct's validation adds or changes is written", () => {
+  const fixture = new Fixture();
+  fixture.repoServer([fixture.plugin()]);
+  const early = new ApiObject(fixture.chart, 'early', { apiVersion: 'v1', kind: 'Service' });
+  early.node.addValidation({
+    validate: () => {
+      early.metadata.addLabel('late', 'yes');
+      if (!fixture.app.node.tryFindChild('late')) new ApiObject(new Chart(fixture.app, 'late'), 'late', { apiVersion: 'v1', kind: 'Secret' });
+      return [];
+    },
+  });
+  const files = fixture.synth();
+  expect([files['argocd.k8s.yaml'][0].metadata.labels, files['late.k8s.yaml'][0].kind]).toEqual([{ late: 'yes' }, 'Secret']);
+});
+
 test('a plugin that no repo-server runs keeps its ConfigMap in the chart', () => {
   const fixture = new Fixture();
   fixture.plugin();
