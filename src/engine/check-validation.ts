@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { checkPaths, hasFailed } from './check-paths';
-import { CheckOptions, assertOptions } from './checker';
+import { assertOptions, CheckOptions, TEXT_LIST } from './checker';
 import { summarize } from './format-text';
 
 /** The `properties` of the validation in cdk8s.yaml. */
@@ -30,7 +30,7 @@ interface Context {
 export class CheckValidation {
   /** @param props The `properties` from cdk8s.yaml. */
   constructor(private readonly props: CheckValidationProps = {}) {
-    assertOptions('CheckValidation', props, ['paths', 'strict']);
+    assertOptions('CheckValidation', props, { paths: TEXT_LIST, strict: [(value) => typeof value === 'boolean', 'true or false'] });
   }
 
   /**

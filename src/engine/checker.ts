@@ -1,4 +1,5 @@
 import { checkPaths } from './check-paths';
+import { checkDemands, Demand } from './demands';
 import { CheckReport } from './report';
 import { isRecord } from '../model/field';
 import { InputError } from '../readers/input-error';
@@ -34,7 +35,7 @@ export class Checker {
    */
   public static check(paths: string[], options: CheckOptions = {}): CheckReport {
     if (!isTextList(paths) || paths.length === 0) throw new InputError('Checker.check: paths must be a list of one or more files or folders.');
-    assertOptions('Checker.check', options, []);
+    assertOptions('Checker.check', options);
     const { report, failures } = checkPaths(paths, options);
     if (failures.length > 0) throw new InputError(`Could not check:\n  ${failures.join('\n  ')}`);
     return report;
@@ -47,14 +48,12 @@ function isTextList(value: unknown): boolean {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
+export const TEXT_LIST: Demand = [isTextList, 'a list of strings'];
+const TEXT: Demand = [(value) => typeof value === 'string', 'a string, in quotes'];
+
 /** Plain JavaScript and cdk8s.yaml have no compiler to catch a slip. */
-export function assertOptions(where: string, options: object, further: readonly string[]): void {
+export function assertOptions(where: string, options: object, further: Readonly<Record<string, Demand>> = {}): void {
   if (!isRecord(options)) throw new InputError(`${where}: the options must be an object.`);
-  const known = ['argocdVersion', 'repo', 'ignore', ...further];
-  for (const [key, value] of Object.entries(options).filter(([, given]) => given !== undefined)) {
-    if (!known.includes(key)) throw new InputError(`${where}: ${key} is not a known option; the options are ${known.join(', ')}.`);
-    const [valid, expected] = key === 'strict' ? [typeof value === 'boolean', 'true or false']
-      : key === 'ignore' || key === 'paths' ? [isTextList(value), 'a list of strings'] : [typeof value === 'string', 'a string, in quotes'];
-    if (!valid) throw new InputError(`${where}: ${key} must be ${expected}.`);
-  }
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  checkDemands(given, { argocdVersion: TEXT, repo: TEXT, ignore: TEXT_LIST, ...further }, (key) => `${where}: ${key}`);
 }

@@ -1,9 +1,8 @@
 import { RenderOptions } from './options';
 import { ArgoVersion } from '../argocd/version';
+import { checkDemands, Demand } from '../engine/demands';
 import { isRecord } from '../model/field';
 import { InputError } from '../readers/input-error';
-
-type Demand = readonly [test: (value: unknown) => boolean, expectation: string];
 
 const MAX_TIMEOUT_SECONDS = 86_400;
 
@@ -27,12 +26,7 @@ const DEMANDS: Readonly<Record<keyof RenderOptions, Demand>> = {
   timeoutSeconds: [(value) => typeof value === 'number' && value > 0 && value <= MAX_TIMEOUT_SECONDS, `a number above 0, up to ${MAX_TIMEOUT_SECONDS}`],
 };
 
-/** `nameOf` gives an option's name as the user wrote it. No value is quoted, since it may be a secret. */
 export function checkOptions(options: RenderOptions, nameOf: (option: string) => string): void {
   if (!isRecord(options)) throw new InputError(`${nameOf('options')} must be an object.`);
-  for (const [key, value] of Object.entries(options)) {
-    if (!Object.hasOwn(DEMANDS, key)) throw new InputError(`${nameOf(key)} is not a known option; the options are ${Object.keys(DEMANDS).join(', ')}.`);
-    const [test, expectation] = DEMANDS[key as keyof RenderOptions];
-    if (value !== undefined && !test(value)) throw new InputError(`${nameOf(key)} must be ${expectation}.`);
-  }
+  checkDemands(Object.entries(options), DEMANDS, nameOf);
 }
