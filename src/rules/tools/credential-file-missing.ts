@@ -1,4 +1,4 @@
-import { inRuns, levelOf, Problem, sentences, sidecarOf, titleOf } from './support';
+import { inRuns, levelOf, Problem } from './in-runs';
 import { repoServerContainerOf } from '../../analysis/containers';
 import { hasPlaceholder } from '../../analysis/pod/paths';
 import { scriptsOf } from '../../analysis/scripts';
@@ -7,6 +7,7 @@ import { AVP } from '../../analysis/tools/vault';
 import { Container } from '../../model/container';
 import { Word } from '../../shell/account';
 import { Rule } from '../rule';
+import { sentences, sidecarOf, titleOf } from './wording';
 
 const DECRYPTING = ['SOPS_AGE_KEY_FILE', 'GOOGLE_APPLICATION_CREDENTIALS', 'AWS_SHARED_CREDENTIALS_FILE', 'VAULT_CACERT'];
 /** The variables by which each tool is told of a file. Helm, helmfile and kustomize decrypt through their plugins. */

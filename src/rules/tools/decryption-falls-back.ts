@@ -1,9 +1,10 @@
-import { inRuns, titleOf } from './support';
+import { inRuns } from './in-runs';
 import { Run } from '../../analysis/tools/runs';
 import { Flow } from '../../shell/account';
 import { flowsIn, invocationsIn } from '../../shell/flow';
 import { sameValue } from '../../shell/word';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const FIX = 'Let the failure stop the script. To pass plain files through, ask `sops filestatus` first.';
 

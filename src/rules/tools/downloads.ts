@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { Problem } from './support';
 import { Download, downloadsIn } from '../../analysis/tools/downloads';
 import { Setup } from '../../model/setup';
 import { inAllCommands } from '../in-commands';
 import { Rule } from '../rule';
+import { Problem } from './in-runs';
 
 /** Judges each download in any command. The problem's message goes on from `Init container "x" downloads tool.tgz`. */
 export function inDownloads(judge: (download: Download, setup: Setup) => Problem | undefined): Pick<Rule, 'checkPlugin' | 'checkSetup'> {

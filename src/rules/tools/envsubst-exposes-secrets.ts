@@ -1,6 +1,7 @@
-import { inRuns, sidecarOf, titleOf } from './support';
 import { Run } from '../../analysis/tools/runs';
 import { Rule } from '../rule';
+import { inRuns } from './in-runs';
+import { sidecarOf, titleOf } from './wording';
 
 const FIX = 'Name the variables to replace, as in `envsubst \'$ARGOCD_ENV_DOMAIN\'`, or run it under `env -i` with only those.';
 

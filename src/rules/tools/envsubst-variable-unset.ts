@@ -1,10 +1,11 @@
-import { inRuns, levelOf, Problem, rendersOf, titleOf } from './support';
+import { inRuns, levelOf, Problem, rendersOf } from './in-runs';
 import { givenVariablesOf, inputsOf } from '../../analysis/source-variables';
 import { Substitution, substitutionsOf } from '../../analysis/tools/envsubst';
 import { followsUnknownWork, runsBefore, settingOf } from '../../analysis/tools/runs';
 import { Render } from '../../analysis/tools/values';
 import { ENV_PREFIX } from '../../argocd/variables';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 export const envsubstVariableUnset: Rule = {
   id: 'envsubst-variable-unset',

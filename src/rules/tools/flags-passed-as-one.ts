@@ -1,6 +1,7 @@
-import { inRuns, isHelmTemplate, isKustomizeBuild, levelOf, rendersOf, titleOf } from './support';
 import { valueOf } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { inRuns, isHelmTemplate, isKustomizeBuild, levelOf, rendersOf } from './in-runs';
+import { titleOf } from './wording';
 
 const FIX = 'Give each setting a variable or parameter of its own, and write its flag in the script.';
 

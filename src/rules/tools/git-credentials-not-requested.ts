@@ -1,10 +1,11 @@
-import { faultAt, levelOf, titleOf } from './support';
+import { faultAt, levelOf } from './in-runs';
 import { scriptsOf } from '../../analysis/scripts';
 import { addressOf, askPassSocketOf, fetchesOf, needsCredentials } from '../../analysis/tools/git';
 import { DEFAULT_ASK_PASS_SOCKET } from '../../argocd/paths';
 import { FEATURES } from '../../argocd/version';
 import { Plugin } from '../../model/plugin';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const OWN_CREDENTIALS = /netrc|git-?config|git-credentials|\.config\/git|\.ssh\b|\/etc\/ssh|ssh-add|insteadOf|credential\.|extraHeader|GIT_(ASKPASS|SSH|CONFIG)/i;
 

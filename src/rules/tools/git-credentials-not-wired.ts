@@ -1,4 +1,3 @@
-import { Problem } from './support';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { askPassSocketOf, fetchesOf, isSsh, needsCredentials } from '../../analysis/tools/git';
 import { runsOf } from '../../analysis/tools/runs';
@@ -7,6 +6,7 @@ import { Container } from '../../model/container';
 import { Plugin } from '../../model/plugin';
 import { Setup } from '../../model/setup';
 import { Rule } from '../rule';
+import { Problem } from './in-runs';
 
 export const gitCredentialsNotWired: Rule = {
   id: 'git-credentials-not-wired',

@@ -1,4 +1,4 @@
-import { inRuns, levelOf, Problem, rendersOf, titleOf } from './support';
+import { inRuns, levelOf, Problem, rendersOf } from './in-runs';
 import { settingsOf } from '../../analysis/repo-server-settings';
 import { specOf } from '../../analysis/source-spec';
 import { is, Run, runsBefore, settingOf } from '../../analysis/tools/runs';
@@ -7,6 +7,7 @@ import { goMatcher } from '../../argocd/go-glob';
 import { GENERATE_PATHS_ANNOTATION } from '../../argocd/paths';
 import { generateStream } from '../../argocd/streaming';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const NEED_REPOSITORY = `blame branch cat-file checkout crypt describe fetch lfs log ls-files ls-tree pull remote rev-list rev-parse show status
   submodule symbolic-ref tag`.split(/\s+/);

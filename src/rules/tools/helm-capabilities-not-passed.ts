@@ -1,7 +1,8 @@
-import { inRenders, isHelmTemplate, levelOf, titleOf } from './support';
 import { chartOf, isOpenShifts, templateNeedsOf } from '../../analysis/tools/chart';
 import { mayHave } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { inRenders, isHelmTemplate, levelOf } from './in-runs';
+import { titleOf } from './wording';
 
 const FIX = 'Pass `--kube-version "$KUBE_VERSION" --api-versions "$KUBE_API_VERSIONS"`.';
 

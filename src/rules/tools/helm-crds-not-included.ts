@@ -1,8 +1,9 @@
-import { inRenders, isHelmTemplate, levelOf, titleOf } from './support';
+import { inRenders, isHelmTemplate, levelOf } from './in-runs';
 import { chartOf } from '../../analysis/tools/chart';
 import { runsOf } from '../../analysis/tools/runs';
 import { mayHave } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const FIX = 'Add `--include-crds`, or `--skip-crds` to say that the CRDs are installed in another way.';
 

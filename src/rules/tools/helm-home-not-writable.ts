@@ -1,6 +1,8 @@
-import { faultAt, levelOf, misplacedAt, sentences, sidecarOf, titleOf } from './support';
 import { unwritableHomesOf } from '../../analysis/tools/helm-home';
 import { Rule } from '../rule';
+import { faultAt, levelOf } from './in-runs';
+import { misplacedAt } from './misplaced-variables';
+import { sentences, sidecarOf, titleOf } from './wording';
 
 export const helmHomeNotWritable: Rule = {
   id: 'helm-home-not-writable',

@@ -1,8 +1,9 @@
-import { inRenders, isHelmTemplate, levelOf, titleOf } from './support';
+import { inRenders, isHelmTemplate, levelOf } from './in-runs';
 import { chartOf, templateNeedsOf } from '../../analysis/tools/chart';
 import { runsOf, settingOf } from '../../analysis/tools/runs';
 import { mayHave } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const FIX = 'Add `--namespace "$ARGOCD_APP_NAMESPACE"`.';
 

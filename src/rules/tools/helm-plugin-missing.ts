@@ -1,10 +1,12 @@
-import { inRuns, levelOf, misplacedAt, sentences, sidecarOf, titleOf } from './support';
+import { inRuns, levelOf } from './in-runs';
+import { misplacedAt } from './misplaced-variables';
 import { containerScript } from '../../analysis/scripts';
 import { helmDirectoryOf } from '../../analysis/tools/helm-home';
 import { followsUnknownWork, is, Run, runsOf, settingOf } from '../../analysis/tools/runs';
 import { isWithin } from '../../argocd/tree-paths';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
+import { sentences, sidecarOf, titleOf } from './wording';
 
 const FIX = 'Unpack helm-secrets into a volume of the sidecar and point HELM_PLUGINS at it, or decrypt with `sops -d` and pass Helm the result.';
 

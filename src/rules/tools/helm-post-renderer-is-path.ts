@@ -1,6 +1,7 @@
-import { inRuns, isHelmTemplate, levelOf, titleOf } from './support';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
+import { inRuns, isHelmTemplate, levelOf } from './in-runs';
+import { titleOf } from './wording';
 
 const FIX = 'Pipe Helm\'s output through the program instead, under `set -o pipefail`.';
 

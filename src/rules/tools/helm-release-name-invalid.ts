@@ -1,8 +1,9 @@
-import { inRuns, isHelmTemplate, levelOf, Problem, rendersOf, titleOf } from './support';
+import { inRuns, isHelmTemplate, levelOf, Problem, rendersOf } from './in-runs';
 import { Run } from '../../analysis/tools/runs';
 import { Render, valueOf } from '../../analysis/tools/values';
 import { Word } from '../../shell/account';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const MAX_LENGTH = 53;
 const RELEASE_NAME = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;

@@ -1,7 +1,8 @@
-import { inRenders, isHelmTemplate, titleOf } from './support';
 import { chartOf, templateNeedsOf } from '../../analysis/tools/chart';
 import { mayHave } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { inRenders, isHelmTemplate } from './in-runs';
+import { titleOf } from './wording';
 
 const FIX = 'Put `"${ARGOCD_APP_NAME#*_}"` before the chart.';
 

@@ -1,9 +1,10 @@
-import { inRenders, levelOf, titleOf } from './support';
+import { inRenders, levelOf } from './in-runs';
 import { chartOf, Dependency, isHttp } from '../../analysis/tools/chart';
 import { mayHaveRepositories } from '../../analysis/tools/helm-home';
 import { followsUnknownWork, is, runsBefore } from '../../analysis/tools/runs';
 import { valueOf } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 export const helmRepositoryNotAdded: Rule = {
   id: 'helm-repository-not-added',

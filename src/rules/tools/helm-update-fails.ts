@@ -1,7 +1,8 @@
-import { inRuns, levelOf, titleOf } from './support';
 import { mayHaveRepositories } from '../../analysis/tools/helm-home';
 import { followsUnknownWork, is, runsOf } from '../../analysis/tools/runs';
 import { Rule } from '../rule';
+import { inRuns, levelOf } from './in-runs';
+import { titleOf } from './wording';
 
 const FIX = 'Remove the command, or run `helm repo add` before it.';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { inRuns, isHelmTemplate, levelOf, Problem, rendersOf, titleOf } from './support';
+import { inRuns, isHelmTemplate, levelOf, Problem, rendersOf } from './in-runs';
 import { scriptsOf } from '../../analysis/scripts';
 import { readOptions } from '../../analysis/tools/options';
 import { followsUnknownWork, Run } from '../../analysis/tools/runs';
@@ -7,6 +7,7 @@ import { pathOf, Render, valueOf } from '../../analysis/tools/values';
 import { Word } from '../../shell/account';
 import { literalWord, sameValue, sketch } from '../../shell/word';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 export const helmValuesMissing: Rule = {
   id: 'helm-values-missing',

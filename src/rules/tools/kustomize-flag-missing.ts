@@ -1,9 +1,10 @@
-import { inRenders, isKustomizeBuild, levelOf, titleOf } from './support';
+import { inRenders, isKustomizeBuild, levelOf } from './in-runs';
 import { captureOf } from '../../analysis/capture';
 import { Build, buildOf } from '../../analysis/tools/kustomization';
 import { missingFlags } from '../../analysis/tools/kustomize-plugins';
 import { mayHave, Render } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 interface Lack {
   readonly flags: string;

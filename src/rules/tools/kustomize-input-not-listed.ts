@@ -1,4 +1,4 @@
-import { inRenders, isKustomizeBuild, levelOf, titleOf } from './support';
+import { inRenders, isKustomizeBuild, levelOf } from './in-runs';
 import { scriptsOf } from '../../analysis/scripts';
 import { buildOf } from '../../analysis/tools/kustomization';
 import { followsUnknownWork, is, Run, runsBefore, runsOf } from '../../analysis/tools/runs';
@@ -7,6 +7,7 @@ import { memoize } from '../../model/memo';
 import { Word } from '../../shell/account';
 import { sameValue, sketch } from '../../shell/word';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const PRUNED = 'The build succeeds without those manifests, and Argo CD prunes them.';
 

@@ -1,9 +1,10 @@
-import { inRenders, isKustomizeBuild, levelOf, Problem, sidecarOf, titleOf } from './support';
+import { inRenders, isKustomizeBuild, levelOf, Problem } from './in-runs';
 import { Build, buildOf } from '../../analysis/tools/kustomization';
 import { locatedPlugins, Location } from '../../analysis/tools/kustomize-plugins';
 import { runsBefore } from '../../analysis/tools/runs';
 import { Render } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { sidecarOf, titleOf } from './wording';
 
 export const kustomizePluginNotExecutable: Rule = {
   id: 'kustomize-plugin-not-executable',

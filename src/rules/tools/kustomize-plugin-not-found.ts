@@ -1,9 +1,11 @@
-import { inRenders, isKustomizeBuild, levelOf, misplacedAt, Problem, sentences, sidecarOf, titleOf } from './support';
+import { inRenders, isKustomizeBuild, levelOf, Problem } from './in-runs';
+import { misplacedAt } from './misplaced-variables';
 import { Build, buildOf, ExternalPlugin } from '../../analysis/tools/kustomization';
 import { locatedPlugins, Location, PLUGIN_HOME } from '../../analysis/tools/kustomize-plugins';
 import { followsUnknownWork } from '../../analysis/tools/runs';
 import { pathOf, Render } from '../../analysis/tools/values';
 import { Rule } from '../rule';
+import { sentences, sidecarOf, titleOf } from './wording';
 
 export const kustomizePluginNotFound: Rule = {
   id: 'kustomize-plugin-not-found',

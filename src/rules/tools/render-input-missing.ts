@@ -1,4 +1,4 @@
-import { inRenders, isDeliberate, isHelmTemplate, isKustomizeBuild, Problem, titleOf } from './support';
+import { inRenders, isDeliberate, isHelmTemplate, isKustomizeBuild, Problem } from './in-runs';
 import { isRenderer } from '../../analysis/commands/programs';
 import { scriptsOf } from '../../analysis/scripts';
 import { followsUnknownWork, is, Run, runsBefore, runsOf } from '../../analysis/tools/runs';
@@ -6,6 +6,7 @@ import { pathOf, Render, valueOf } from '../../analysis/tools/values';
 import { KUSTOMIZATION_FILES } from '../../argocd/source-types';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 const FIX = 'Correct the path, which starts at the Application\'s directory, or give the Application another plugin.';
 

@@ -1,4 +1,3 @@
-import { isHelmTemplate, isKustomizeBuild } from './support';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { specOf } from '../../analysis/source-spec';
 import { runsOf } from '../../analysis/tools/runs';
@@ -7,6 +6,7 @@ import { joinPaths } from '../../argocd/tree-paths';
 import { Word } from '../../shell/account';
 import { inPluginCommands } from '../in-commands';
 import { Rule } from '../rule';
+import { isHelmTemplate, isKustomizeBuild } from './in-runs';
 
 const VARIABLE = 'ARGOCD_APP_SOURCE_PATH';
 const FIX = 'Use `.` in its place.';

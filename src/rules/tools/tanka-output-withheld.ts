@@ -1,6 +1,7 @@
-import { inRuns, titleOf } from './support';
 import { is, settingOf } from '../../analysis/tools/runs';
 import { Rule } from '../rule';
+import { inRuns } from './in-runs';
+import { titleOf } from './wording';
 
 const FLAG = '--dangerous-allow-redirect';
 

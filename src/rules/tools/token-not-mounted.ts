@@ -1,4 +1,4 @@
-import { inRuns, levelOf, sidecarOf, titleOf } from './support';
+import { inRuns, levelOf } from './in-runs';
 import { Run } from '../../analysis/tools/runs';
 import { hasToken, TOKEN_FILE } from '../../analysis/tools/service-account';
 import { distinctSourcesOf, isVault, settingsSecretOf, vaultSetting } from '../../analysis/tools/vault';
@@ -6,6 +6,7 @@ import { TOKEN_DIR } from '../../argocd/paths';
 import { InstallForm, Setup, Source } from '../../model/setup';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
+import { sidecarOf, titleOf } from './wording';
 
 const IN_POD_SPEC = '`automountServiceAccountToken: true` in the pod\'s spec';
 const SWITCHES: Record<InstallForm, string> = {

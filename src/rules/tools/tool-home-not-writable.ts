@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { inRuns, levelOf, sidecarOf, titleOf } from './support';
 import { is, Run, settingOf } from '../../analysis/tools/runs';
 import { Rule } from '../rule';
+import { inRuns, levelOf } from './in-runs';
+import { sidecarOf, titleOf } from './wording';
 
 /** A path below HOME that a command writes, and the variables that move it. */
 interface Home {

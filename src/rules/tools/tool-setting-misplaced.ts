@@ -1,5 +1,6 @@
 import { lacksHelmSecrets } from './helm-plugin-missing';
-import { faultAt, onRepoServer, repoServerRemark, sidecarOf } from './support';
+import { faultAt } from './in-runs';
+import { onRepoServer } from './misplaced-variables';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
 import { repoServerContainerOf } from '../../analysis/containers';
 import { scriptsOf } from '../../analysis/scripts';
@@ -11,6 +12,7 @@ import { ENV_PREFIX } from '../../argocd/variables';
 import { Plugin } from '../../model/plugin';
 import { Setup } from '../../model/setup';
 import { Rule } from '../rule';
+import { repoServerRemark, sidecarOf } from './wording';
 
 const HELM_HOMES = /^(HELM(FILE)?_(CACHE|CONFIG|DATA)_HOME|XDG_(CACHE|CONFIG|DATA)_HOME|HOME)$/;
 const PROXY = /^(https?_proxy|HTTPS?_PROXY|SSL_CERT_(FILE|DIR))$/;

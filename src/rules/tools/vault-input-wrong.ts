@@ -1,4 +1,4 @@
-import { inRuns, isDeliberate, levelOf, Problem, rendersOf, titleOf } from './support';
+import { inRuns, isDeliberate, levelOf, Problem, rendersOf } from './in-runs';
 import { perKey } from '../../analysis/per-source';
 import { MANIFEST_FILE } from '../../analysis/placeholders';
 import { runsBefore } from '../../analysis/tools/runs';
@@ -7,6 +7,7 @@ import { isVault } from '../../analysis/tools/vault';
 import { FileTree } from '../../argocd/file-tree';
 import { walk } from '../../argocd/tree-paths';
 import { Rule } from '../rule';
+import { titleOf } from './wording';
 
 export const vaultInputWrong: Rule = {
   id: 'vault-input-wrong',

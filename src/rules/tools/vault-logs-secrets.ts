@@ -1,6 +1,7 @@
-import { inRuns, titleOf } from './support';
 import { isVault } from '../../analysis/tools/vault';
 import { Rule } from '../rule';
+import { inRuns } from './in-runs';
+import { titleOf } from './wording';
 
 const FLAG = '--verbose-sensitive-output';
 

@@ -1,7 +1,8 @@
-import { inRuns, levelOf, titleOf } from './support';
 import { accountOf, hasToken, mayReadSecret } from '../../analysis/tools/service-account';
 import { DEFAULT_SECRET_NAMESPACE, isVault, settingsSecretOf } from '../../analysis/tools/vault';
 import { Rule } from '../rule';
+import { inRuns, levelOf } from './in-runs';
+import { titleOf } from './wording';
 
 export const vaultSecretUnreadable: Rule = {
   id: 'vault-secret-unreadable',

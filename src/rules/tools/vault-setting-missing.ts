@@ -1,6 +1,8 @@
-import { inRuns, levelOf, onRepoServer, repoServerRemark, sentences, sidecarOf, titleOf } from './support';
 import { badSettingOf, isVault, vaultSetting } from '../../analysis/tools/vault';
 import { Rule } from '../rule';
+import { inRuns, levelOf } from './in-runs';
+import { onRepoServer } from './misplaced-variables';
+import { repoServerRemark, sentences, sidecarOf, titleOf } from './wording';
 
 export const vaultSettingMissing: Rule = {
   id: 'vault-setting-missing',

@@ -1,8 +1,9 @@
-import { inRuns, Problem, rendersOf, sidecarOf, titleOf } from './support';
+import { inRuns, Problem, rendersOf } from './in-runs';
 import { inputsOf } from '../../analysis/source-variables';
 import { settingOf } from '../../analysis/tools/runs';
 import { isVault } from '../../analysis/tools/vault';
 import { Rule } from '../rule';
+import { sidecarOf, titleOf } from './wording';
 
 const EFFECTS = new Map([
   ['VAULT_ADDR', 'sends the sidecar\'s login credentials to the address that the Application gives'],

@@ -1,14 +1,11 @@
 import { chooseRenderer, isMatch } from '../../analysis/choice';
 import { sourcesRenderedBy } from '../../analysis/committed-scripts';
-import { repoServerContainerOf } from '../../analysis/containers';
 import { specOf } from '../../analysis/source-spec';
-import { inputsOf } from '../../analysis/source-variables';
 import { is, Run, runsOf } from '../../analysis/tools/runs';
 import { Render } from '../../analysis/tools/values';
-import { Field } from '../../model/field';
-import { Plugin } from '../../model/plugin';
 import { Setup } from '../../model/setup';
 import { Fault, Level, Reporter, Rule } from '../rule';
+import { titleOf } from './wording';
 
 /** A fault that is placed at the tool's command unless it says otherwise. */
 export type Problem = Omit<Fault, 'at'> & Partial<Pick<Fault, 'at'>>;
@@ -18,11 +15,6 @@ type Selector = (run: Run) => boolean;
 
 export const isHelmTemplate: Selector = (run) => is(run, 'helm', 'template');
 export const isKustomizeBuild: Selector = (run) => is(run, 'kustomize', 'build');
-
-/** Starts a sentence. Arguments are left out, as they may hold a secret. */
-export function titleOf({ plugin, tool, command }: Run): string {
-  return `\`${`${tool} ${command}`.trim()}\` in plugin "${plugin.effectiveName}"`;
-}
 
 /** A command that runs on some paths only may never meet the fault. */
 export function levelOf({ invocation }: Run, certain: boolean = true): Level {
@@ -76,31 +68,4 @@ export function inRenders(selects: Selector, judge: (render: Render) => Problem 
 export function isDeliberate({ source, setup }: Render): boolean {
   const { outcome, replies } = chooseRenderer(source, setup);
   return outcome === 'plugin' && specOf(source, setup).plugin !== undefined && replies.filter(isMatch).length <= 1;
-}
-
-/** Where a variable that the sidecar lacks has been set instead. */
-export function misplacedAt(name: string, plugin: Plugin, setup: Setup): { field: Field; remark: string } | undefined {
-  for (const source of sourcesRenderedBy(plugin, setup)) {
-    const entry = inputsOf(source, setup).env.find((candidate) => candidate.name === name);
-    if (entry) return { field: entry.field, remark: `Application "${source.application.name}" sets ${name}, but that arrives as ARGOCD_ENV_${name}.` };
-  }
-  const field = onRepoServer(name, setup);
-  return field && { field, remark: repoServerRemark(name) };
-}
-
-export function onRepoServer(name: string, setup: Setup): Field | undefined {
-  const { set, field } = repoServerContainerOf(setup)?.variable(name) ?? {};
-  return set === 'yes' && !field?.document.assumed ? field : undefined;
-}
-
-export function repoServerRemark(name: string): string {
-  return `${name} is set on the repo-server's container, from which a sidecar inherits nothing.`;
-}
-
-export function sidecarOf({ plugin }: Run): string {
-  return plugin.sidecar ? `sidecar "${plugin.sidecar.name}"` : 'the sidecar';
-}
-
-export function sentences(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' ');
 }
