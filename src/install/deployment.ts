@@ -120,7 +120,11 @@ export function deploymentForm(options: DeploymentInstallOptions): InstallForm {
       apiVersion: 'apps/v1',
       kind: 'Deployment',
       metadata,
-      spec: { replicas: options.replicas, selector: { matchLabels: SELECTOR }, template: { metadata: { labels: REPO_SERVER_LABELS }, spec: podSpec(context, options) } },
+      spec: {
+        replicas: options.replicas,
+        selector: { matchLabels: SELECTOR },
+        template: { metadata: { labels: REPO_SERVER_LABELS }, spec: podSpec(context, options) },
+      },
     });
     return placeInto(deployment, context);
   };
