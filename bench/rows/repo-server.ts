@@ -42,7 +42,7 @@ function withOurPod<T>(use: (pod: Pod, app: (name: string) => Manifest) => Promi
   });
 }
 
-export function renderRows(rounds: number = 3): Promise<Result[]> {
+export function renderRows(rounds: number = 9): Promise<Result[]> {
   const docs = applyComponent(tempDir(usualComponent(`quay.io/argoproj/argocd:v${VERSION}`)), VERSION);
   return withOurPod((ours, app) => withPod({ docs, argocdVersion: VERSION, repo: ours.repo, timeout: TIMEOUT_SECONDS }, async (usual) => {
     const viaPlugin = (pod: Pod, application: Manifest): Run => render(pod, application, 'Plugin', [PLAIN_CONFIG]);
