@@ -69,7 +69,7 @@ export class Enrolment {
     if (this.version?.has('streamGeneratePaths') === false) {
       throw new UsageError(this.object.node.path, `streamOnly needs Argo CD ${FEATURES.streamGeneratePaths}; ${this.version} always sends the whole repository. Remove it, or upgrade.`);
     }
-    if (!instance.streamsListedPaths) {
+    if (instance.ignoresStreamOnly) {
       this.synthesis.warn(`${instance.construct.node.path}: warning\n  An Application has streamOnly, but this repo-server still sends plugins the whole repository.\n`
         + '  Fix: Set streamOnlyListedPaths: true on the RepoServerWithSidecars.');
     }

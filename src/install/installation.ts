@@ -112,7 +112,11 @@ export class Installation implements Instance {
     }
   }
 
-  public get streamsListedPaths(): boolean {
+  public get ignoresStreamOnly(): boolean {
+    return this.props.streamOnlyListedPaths === false;
+  }
+
+  private get streamsListedPaths(): boolean {
     return this.props.streamOnlyListedPaths ?? Synthesis.of(this.construct).isWanted(this, 'streamOnly');
   }
 

@@ -63,7 +63,7 @@ export class PluginContract extends Construct {
       construct: this,
       version: ArgoVersion.parse(contract.argocdVersion)!,
       namespace: contract.namespace,
-      streamsListedPaths: contract.streamsGeneratePaths,
+      ignoresStreamOnly: !contract.streamsGeneratePaths,
       imported: true,
       output: () => ({ files: {}, inputs: [props.file], documents: [{ origin: this.node.path, value: contract }], members: new Map() }),
     };

@@ -12,7 +12,8 @@ export interface Instance {
   readonly version: ArgoVersion;
   /** Undefined when nothing says. */
   readonly namespace?: string;
-  readonly streamsListedPaths: boolean;
+  /** An Application's `streamOnly` cannot turn the repo-server's switch on. */
+  readonly ignoresStreamOnly: boolean;
   /** A contract's plugins run nowhere else. */
   readonly imported?: boolean;
   output(): InstanceOutput;
