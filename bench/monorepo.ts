@@ -1,6 +1,7 @@
 // A 30 MB repository, and the usual hand-written set-up for it.
 import { createHash } from 'node:crypto';
 import { Files, Manifest } from '../test/e2e/support';
+import { sidecar, volumes } from '../test/support/fixtures';
 
 const FILLER_FILES = 3000;
 const FILLER_BYTES = 10_000;
@@ -33,20 +34,8 @@ export function usualComponent(image: string): Files {
     const spec = { discover: { fileName: `./${name}.txt` }, generate: { command: ['cat', 'config.yaml'] } };
     return { name, literals: [`plugin.yaml=${JSON.stringify({ apiVersion: 'argoproj.io/v1alpha1', kind: 'ConfigManagementPlugin', metadata: { name }, spec })}`] };
   });
-  const containers = PLUGINS.map((name) => ({
-    name,
-    image,
-    command: ['/var/run/argocd/argocd-cmp-server'],
-    securityContext: { runAsNonRoot: true, runAsUser: 999 },
-    volumeMounts: [
-      { name: 'var-files', mountPath: '/var/run/argocd' },
-      { name: 'plugins', mountPath: '/home/argocd/cmp-server/plugins' },
-      { name, mountPath: '/home/argocd/cmp-server/config/plugin.yaml', subPath: 'plugin.yaml' },
-      { name: `${name}-tmp`, mountPath: '/tmp' },
-    ],
-  }));
-  const volumes = PLUGINS.flatMap((name) => [{ name, configMap: { name } }, { name: `${name}-tmp`, emptyDir: {} }]);
-  const patch = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'argocd-repo-server' }, spec: { template: { spec: { containers, volumes } } } };
+  const pod = { containers: PLUGINS.map((name) => sidecar(name, image)), volumes: PLUGINS.flatMap((name) => volumes(name)) };
+  const patch = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'argocd-repo-server' }, spec: { template: { spec: pod } } };
   return { 'kustomization.yaml': JSON.stringify({ apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component', configMapGenerator, patches: [{ patch: JSON.stringify(patch) }] }) };
 }
 
