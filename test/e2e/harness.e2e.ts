@@ -11,6 +11,7 @@ import { requireLoopbackOnly } from './support/network';
 import { ContainerSpec, Volume } from './support/pod/spec';
 import { missingRequirements } from './support/requirements';
 
+// Executing a file that the server has just unpacked can fail with "text file busy" while other requests fork, so sh reads it.
 const PLUGIN: Manifest = {
   apiVersion: 'v1',
   kind: 'ConfigMap',
@@ -23,7 +24,7 @@ metadata: {name: script}
 spec:
   preserveFileMode: true
   parameters: {static: [{name: who, string: world}]}
-  generate: {command: [./generate]}
+  generate: {command: [sh, -c, 'test -x generate && exec sh ./generate']}
 `,
   },
 };
