@@ -12,7 +12,7 @@ import { pluginFacts } from '../plugin/plugin';
 import { SidecarPlugin } from '../plugin/sidecar-plugin';
 import { UsageError } from '../props/check';
 import { waiverAnnotations } from '../props/kubernetes';
-import { Json } from '../sidecar/kubernetes';
+import { Json, plainCopy } from '../sidecar/kubernetes';
 import { sha256 } from '../sidecar/names';
 import { podAdditions } from '../sidecar/pod';
 import { isForeign, rbacObjects } from '../sidecar/rbac';
@@ -74,15 +74,12 @@ export class Installation implements Instance {
   public output(): InstanceOutput {
     const path = this.construct.node.path;
     const placed: FileOutput | undefined = this.placement.files?.();
-    const inFiles = placed ? this.installed : [];
-    const configMaps = inFiles.flatMap(({ plugin, configMap }) =>
-      (configMap ? [{ origin: plugin.node.path, value: this.configMapJson(plugin, configMap) }] : []));
     const members = [...this.construct.node.findAll(), ...this.placement.edited ?? []];
     return {
       files: { ...placed?.files, ...(this.props.contractFile ? { [this.props.contractFile]: [this.contract()] } : {}) },
       inputs: placed?.inputs ?? [],
       documents: [
-        ...configMaps,
+        ...(placed ? this.configMaps() : []),
         ...Object.entries(placed?.checked ?? {}).flatMap(([file, values]) => values.map((value) => ({ origin: `${path}/${file}`, value }))),
       ],
       members: new Map(members.map((member) => [member, (this.pluginOfConfigMap.get(member) ?? member).node.path])),
@@ -124,12 +121,16 @@ export class Installation implements Instance {
     return Synthesis.of(this.construct).isWanted(this, 'selfManaged') ? protectionAnnotation(this.version) : {};
   }
 
+  private configMaps(): { origin: string; value: Json }[] {
+    return this.installed.flatMap(({ plugin, configMap }) => (configMap ? [{ origin: plugin.node.path, value: this.configMapJson(plugin, configMap) }] : []));
+  }
+
   private configMapJson(plugin: SidecarPlugin, configMap: ApiObject): Json {
     const { immutable, ...json } = configMap.toJson();
     if (json.data?.['plugin.yaml']) json.data['plugin.yaml'] = plugin._fitTo(this.version, json.data['plugin.yaml']);
     const annotations = { ...json.metadata.annotations, ...this.protection };
     const metadata = { ...json.metadata, annotations: Object.keys(annotations).length ? annotations : undefined, namespace: this.namespace };
-    return JSON.parse(JSON.stringify({ ...json, metadata, immutable: immutable || undefined }));
+    return plainCopy({ ...json, metadata, immutable: immutable || undefined });
   }
 
   private host(): Host {
@@ -140,7 +141,7 @@ export class Installation implements Instance {
 
   private payload(): Payload {
     const { network, logLevel, tarExclusions, renderTimeout, waivers } = this.props;
-    const objects = this.installed.flatMap(({ plugin, configMap }) => (configMap ? [this.configMapJson(plugin, configMap)] : []));
+    const objects = this.configMaps().map(({ value }) => value);
     const sidecars = this.installed.map(({ plugin, configMap }) => ({ spec: plugin._sidecar, configMapName: configMap?.name }));
     const pod = podAdditions(sidecars, { host: this.host(), network, logLevel });
     const timeoutSeconds = renderTimeout && Math.ceil(renderTimeout.toSeconds({ integral: false }));

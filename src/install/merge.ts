@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { TAR_EXCLUSIONS } from '../argocd/settings';
 import { isRecord } from '../model/field';
 import { UsageError } from '../props/check';
-import { Json } from '../sidecar/kubernetes';
+import { Json, plainCopy } from '../sidecar/kubernetes';
 
 /** Strings that are lists in disguise, by key, with their separator. */
 const SEPARATORS = new Map([
@@ -15,7 +15,7 @@ export function withoutEmpty(value: Json): Json {
   const kept = Object.entries(value)
     .map(([key, part]) => [key, isRecord(part) ? withoutEmpty(part) : part] as const)
     .filter(([, part]) => part !== undefined && !(typeof part === 'object' && part !== null && Object.keys(part).length === 0));
-  return JSON.parse(JSON.stringify(Object.fromEntries(kept)));
+  return plainCopy(Object.fromEntries(kept));
 }
 
 /** What two entries of a list may not share. Undefined for an entry that can only be repeated, not contradicted. */

@@ -165,7 +165,8 @@ export class CmpPlugin extends SidecarPlugin {
     super(scope, id);
     const needs = [...ownNeeds(props), ...props.generate._pipeline?.needs ?? []];
     const image = props.image ?? needs.find((need) => need.defaultImage)?.defaultImage;
-    const spec = pluginSpec(this.node.path, props, needs);
+    const announced = addUpParameters(this.node.path, needs).map((parameter) => parameter._announcement);
+    const spec = pluginSpec(props, needs, announced);
     if (spec.provideGitCreds && image) needs.push({ owner: 'provideGitCreds', scripts: ASK_PASS_HELPER });
     const common = commonSpec(this.node.path, props, needs);
 
@@ -186,8 +187,7 @@ export class CmpPlugin extends SidecarPlugin {
     const config = { apiVersion: 'argoproj.io/v1alpha1', kind: PLUGIN_KIND, metadata, spec: { version, ...spec } };
     this.pluginYaml = stringifyYaml(config);
     this._createConfigMap(this._sidecar, { 'plugin.yaml': this.pluginYaml }, waiverAnnotations(props.waivers));
-    const needsParameters = props.parameters?.length || props.dynamicParameters
-      || addUpParameters(this.node.path, needs).some(({ _announcement }) => _announcement.required);
+    const needsParameters = props.parameters?.length || props.dynamicParameters || announced.some(({ required }) => required);
     this.configWithoutParameters = needsParameters ? undefined : { ...config, spec: { ...config.spec, parameters: undefined } };
 
     const { init: _init, generate: _generate, ...declared } = spec;
@@ -211,7 +211,7 @@ function withChanges(props: CmpPluginProps, changes: CmpPluginImportOptions = {}
 }
 
 /** plugin.yaml's `spec`, less the version. */
-function pluginSpec(where: string, props: CmpPluginProps, needs: readonly Needs[]): Json {
+function pluginSpec(props: CmpPluginProps, needs: readonly Needs[], announced: readonly Json[]): Json {
   // An explicit false stands, and the rules then say what will break.
   const preserveFileMode = props.preserveFileMode ?? needs.some((need) => need.preserveFileMode);
   const provideGitCreds = props.provideGitCreds ?? needs.some((need) => need.provideGitCreds);
@@ -222,7 +222,6 @@ function pluginSpec(where: string, props: CmpPluginProps, needs: readonly Needs[
     allowEmpty: props.allowEmpty ?? false,
   };
   const { generate } = props;
-  const announced = addUpParameters(where, needs).map((parameter) => parameter._announcement);
   const parameters = {
     static: announced.length ? announced : undefined,
     dynamic: props.dynamicParameters && commandJson(props.dynamicParameters._argv),

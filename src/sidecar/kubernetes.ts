@@ -24,3 +24,8 @@ export interface ContainerJson extends NamedJson {
   readonly volumeMounts?: MountJson[];
   readonly securityContext?: Json;
 }
+
+/** A copy with no undefined value, and none of the shared references that would become YAML anchors. */
+export function plainCopy<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}

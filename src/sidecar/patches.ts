@@ -1,5 +1,5 @@
 import { JsonPatch } from 'cdk8s';
-import { Json } from './kubernetes';
+import { Json, plainCopy } from './kubernetes';
 import { UsageError } from '../props/check';
 
 /** A patched copy. cdk8s reports a patch that does not fit as a TypeError that names nothing. */
@@ -11,5 +11,5 @@ export function withPatches<T extends Json>(json: T, patches: readonly JsonPatch
       const path = /"path":"([^"]*)"/.exec(JSON.stringify(patch))?.[1];
       throw new UsageError(where, `one of ${what} (${path}) does not fit. All of its path but the last part must exist.`);
     }
-  }, JSON.parse(JSON.stringify(json)));
+  }, plainCopy(json));
 }

@@ -1,5 +1,6 @@
 import { ApiObjectProps, Yaml } from 'cdk8s';
 import { INTENDED_PLUGIN_ANNOTATION } from '../model/annotations';
+import { plainCopy } from '../sidecar/kubernetes';
 import { MISREAD, writeDoubleQuotedYaml, writeYaml } from '../yaml/write';
 
 const stringifyPlainly = Yaml.stringify.bind(Yaml);
@@ -12,11 +13,7 @@ function holdsMisreadText(value: unknown): boolean {
   return false;
 }
 
-/** Drops undefined values, and the shared references that would become YAML anchors. js-yaml would skip maps from another realm, as under jest. */
-function plainCopy<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value));
-}
-
+/** js-yaml gets a copy, as it would skip maps from another realm, such as jest's. */
 function stringifyDocument(document: unknown): string {
   // There may be thousands of our Applications, and js-yaml writes one in half the time.
   const isOurApplication = (document as ApiObjectProps | undefined)?.metadata?.annotations?.[INTENDED_PLUGIN_ANNOTATION] !== undefined;
