@@ -13,7 +13,6 @@ import { effectiveName } from '../argocd/paths';
 import { PLUGIN_KIND } from '../argocd/plugin-config';
 import { ArgoVersion } from '../argocd/version';
 import { checkProps, Entries, flag, instanceOf, nonEmptyText, record, struct } from '../props/check';
-import { waiverAnnotations, waivers } from '../props/kubernetes';
 import { pathInChart } from '../props/scope';
 import { ASK_PASS_HELPER } from '../sidecar/git-credentials';
 import { Json } from '../sidecar/kubernetes';
@@ -80,13 +79,6 @@ export interface CmpPluginOptions extends SidecarPluginOptions {
    * @default false
    */
   readonly invalidateCacheOnChange?: boolean;
-
-  /**
-   * Rules to waive for this plugin: the reason, by rule id.
-   *
-   * @default - none
-   */
-  readonly waivers?: { [rule: string]: string };
 }
 
 /** Properties of `CmpPlugin`. */
@@ -115,7 +107,6 @@ const OPTIONS: Entries<CmpPluginOptions> = {
   allowEmpty: flag,
   image: v.optional(nonEmptyText),
   invalidateCacheOnChange: flag,
-  waivers,
 };
 const PROPS = struct<CmpPluginProps>({ ...OPTIONS, ...PLUGIN_IDENTITY, generate: anyCommand });
 const IMPORT_OPTIONS = struct<CmpPluginImportOptions>({ ...OPTIONS, generate: v.optional(anyCommand) });
@@ -167,7 +158,7 @@ export class CmpPlugin extends SidecarPlugin {
     const image = props.image ?? needs.find((need) => need.defaultImage)?.defaultImage;
     const announced = addUpParameters(this.node.path, needs).map((parameter) => parameter._announcement);
     const spec = pluginSpec(props, needs, announced);
-    if (spec.provideGitCreds && image) needs.push({ owner: 'provideGitCreds', scripts: ASK_PASS_HELPER });
+    if (spec.provideGitCreds && image) needs.push(ASK_PASS_HELPER);
     const common = commonSpec(this.node.path, props, needs);
 
     const digest = props.invalidateCacheOnChange ? sha256(JSON.stringify([spec, image, common.contents, common.patches])).slice(0, 8) : '';
@@ -186,7 +177,7 @@ export class CmpPlugin extends SidecarPlugin {
 
     const config = { apiVersion: 'argoproj.io/v1alpha1', kind: PLUGIN_KIND, metadata, spec: { version, ...spec } };
     this.pluginYaml = stringifyYaml(config);
-    this._createConfigMap(this._sidecar, { 'plugin.yaml': this.pluginYaml }, waiverAnnotations(props.waivers));
+    this._createConfigMap(this._sidecar, { 'plugin.yaml': this.pluginYaml }, props.waivers);
     const needsParameters = props.parameters?.length || props.dynamicParameters || announced.some(({ required }) => required);
     this.configWithoutParameters = needsParameters ? undefined : { ...config, spec: { ...config.spec, parameters: undefined } };
 

@@ -5,6 +5,7 @@ import { commonSpec, ownNeeds, PLUGIN_IDENTITY, PluginIdentity, SIDECAR_PLUGIN_O
 import { effectiveName } from '../argocd/paths';
 import { checkProps, flag, nonEmptyText, struct, UsageError } from '../props/check';
 import { pathInChart } from '../props/scope';
+import { ASK_PASS_HELPER } from '../sidecar/git-credentials';
 import { SidecarSpec } from '../sidecar/spec';
 import { Synthesis } from '../synth/synthesis';
 
@@ -19,9 +20,17 @@ export interface ImagePluginProps extends SidecarPluginOptions, PluginIdentity {
    * @default - true for lovely; otherwise the server is started directly
    */
   readonly useEntrypoint?: boolean;
+
+  /**
+   * Says that the image's plugin.yaml has `provideGitCreds: true`, and gives the sidecar what Git needs to use the
+   * credentials. It cannot turn that setting on. From Argo CD 2.14.
+   *
+   * @default false
+   */
+  readonly provideGitCreds?: boolean;
 }
 
-const PROPS = struct<ImagePluginProps>({ ...SIDECAR_PLUGIN_OPTIONS, ...PLUGIN_IDENTITY, image: nonEmptyText, useEntrypoint: flag });
+const PROPS = struct<ImagePluginProps>({ ...SIDECAR_PLUGIN_OPTIONS, ...PLUGIN_IDENTITY, image: nonEmptyText, useEntrypoint: flag, provideGitCreds: flag });
 
 const LOVELY_IMAGE = /(^|\/)crumbhole\/(argocd-)?lovely[-\w]*(:|@|$)/;
 const VERSIONED_LOVELY_IMAGE = /\/(argocd-lovely-plugin-cmp|lovely[-\w]*-ver)(:|@|$)/;
@@ -62,7 +71,7 @@ export class ImagePlugin extends SidecarPlugin {
     super(scope, id);
     refuseWrongVersion(this.node.path, props);
     const settled = withVendorDefaults(props);
-    const needs = ownNeeds(settled);
+    const needs = [...ownNeeds(settled), ...(props.provideGitCreds ? [ASK_PASS_HELPER] : [])];
     this.pluginName = effectiveName(props.name, props.version);
     this._sidecar = {
       ...commonSpec(this.node.path, settled, needs),
@@ -71,15 +80,15 @@ export class ImagePlugin extends SidecarPlugin {
       image: props.image,
       baked: true,
       useEntrypoint: settled.useEntrypoint ?? false,
-      provideGitCreds: false,
+      provideGitCreds: props.provideGitCreds ?? false,
     };
-    this._createConfigMap(this._sidecar, {});
+    this._createConfigMap(this._sidecar, {}, props.waivers);
 
     const announced = addUpParameters(this.node.path, needs).map((parameter) => parameter._announcement);
     pluginFacts.set(this, {
       declaration: {
         metadata: { name: props.name },
-        spec: { version: props.version, parameters: announced.length ? { static: announced } : undefined },
+        spec: { version: props.version, parameters: announced.length ? { static: announced } : undefined, provideGitCreds: props.provideGitCreds || undefined },
         baked: true,
       },
       instances: [],

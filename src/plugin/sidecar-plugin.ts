@@ -11,7 +11,7 @@ import { SIDECAR_OPTIONS } from './sidecar-props';
 import { ArgoVersion } from '../argocd/version';
 import { WorkloadIdentity } from '../credentials/workload-identity';
 import { Entries, flag, instanceOf, list, nonEmptyText, processText } from '../props/check';
-import { containerResources, size } from '../props/kubernetes';
+import { containerResources, size, waiverAnnotations, waivers } from '../props/kubernetes';
 import { kubernetesName } from '../sidecar/names';
 import { quantity, resourcesJson } from '../sidecar/plus-json';
 import { SidecarSpec } from '../sidecar/spec';
@@ -72,6 +72,13 @@ export interface SidecarPluginOptions extends SidecarOptions {
    * @default - none
    */
   readonly sidecarPatches?: JsonPatch[];
+
+  /**
+   * Rules to waive for this plugin: the reason, by rule id.
+   *
+   * @default - none
+   */
+  readonly waivers?: { [rule: string]: string };
 }
 
 export const PLUGIN_IDENTITY: Entries<PluginIdentity> = { name: v.pipe(nonEmptyText, processText), version: v.optional(processText) };
@@ -84,6 +91,7 @@ export const SIDECAR_PLUGIN_OPTIONS: Entries<SidecarPluginOptions> = {
   scratchSize: size,
   writableRoot: flag,
   sidecarPatches: v.optional(list(instanceOf(() => JsonPatch, "JsonPatch.add('/workingDir', '/tmp')"))),
+  waivers,
 };
 
 const DEFAULT_RESOURCES: kplus.ContainerResources = { cpu: { request: kplus.Cpu.millis(50) }, memory: { request: Size.mebibytes(128) } };
@@ -118,9 +126,10 @@ export abstract class SidecarPlugin extends Construct implements IPlugin {
   }
 
   /** @internal */
-  protected _createConfigMap(spec: SidecarSpec, data: Record<string, string>, annotations?: Record<string, string>): void {
+  protected _createConfigMap(spec: SidecarSpec, data: Record<string, string>, reasons?: Record<string, string>): void {
     const files = Object.fromEntries(spec.contents.files.map(({ key, content }) => [key, content]));
-    if (Object.keys({ ...data, ...files }).length === 0) return;
+    const annotations = waiverAnnotations(reasons);
+    if (Object.keys({ ...data, ...files, ...annotations }).length === 0) return;
     this.configMap = new kplus.ConfigMap(this, 'Resource', {
       metadata: { name: kubernetesName('cmp-plugin', spec.stableName), annotations },
       data: { ...data, ...files },

@@ -22,9 +22,13 @@ export function gitCredentialMounts(volumes: Volumes): MountJson[] {
   ];
 }
 
-/** Git runs `argocd` to ask for credentials. In another image, the plugin server's binary can play that part. */
+/**
+ * Git runs `argocd` to ask for credentials. In another image, the plugin server's binary can play that part.
+ * The script passes on the name that it was run by, since an image built on Argo CD's links its other programs to `argocd`.
+ */
 export const ASK_PASS_HELPER = {
-  argocd: `#!/bin/sh\nexport ARGOCD_BINARY_NAME="\${ARGOCD_BINARY_NAME:-argocd}"\nexec ${SERVER_BINARY} "$@"\n`,
+  owner: 'provideGitCreds',
+  scripts: { argocd: `#!/bin/sh\nexport ARGOCD_BINARY_NAME="\${ARGOCD_BINARY_NAME:-\${0##*/}}"\nexec ${SERVER_BINARY} "$@"\n` },
 };
 
 /** Argo CD lends a repository's credentials but not its CA, which it keeps in a file named after the host. */

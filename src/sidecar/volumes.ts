@@ -6,6 +6,7 @@ import { SidecarSpec } from './spec';
 import { CONFIG_FILE, TOKEN_DIR } from '../argocd/paths';
 
 const TOKEN_SECONDS = 3600;
+const WAIVERS_DIR = '/var/run/cmp-waivers';
 
 /** The volumes that the sidecars add to the pod. */
 export class Volumes {
@@ -35,6 +36,8 @@ export function configMounts(spec: SidecarSpec, configMapName: string, volumes: 
   const name = volumes.add('cmp-config', spec.stableName, {
     configMap: { name: configMapName, ...(files.some((file) => file.executable) ? { items } : {}) },
   });
+  // A ConfigMap with no file holds waivers, and its mount is what ties them to this sidecar and no other.
+  if (files.length === 0) return [{ name, mountPath: WAIVERS_DIR, readOnly: true }];
   return files.map((file) => ({ name, mountPath: file.path, subPath: file.key, readOnly: true }));
 }
 

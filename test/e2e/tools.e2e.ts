@@ -4,7 +4,7 @@ import { application, configMap, deploy, namesOf, newChart, newSecret, pluginBlo
 import { basicAuth, files, git, newCertificate, serve, Server, sha256, tarball } from './steps/servers';
 import { describeE2e, executable, findProgram, Pod, program, Programs, run, symlink, tempDir, withPod } from './support';
 import { Repository } from './support/repository';
-import { Command, NetworkOptions, Step, Tool } from '../../src';
+import { CmpPlugin, Command, ImagePlugin, NetworkOptions, Step, Tool } from '../../src';
 
 const script = (name: string) => `#!/bin/sh\ncat <<EOF\n---\n${configMap(name)}EOF\n`;
 const digestOf = (name: string) => ({ amd64: sha256(script(name)) });
@@ -123,12 +123,24 @@ describeE2e('provideGitCreds', () => {
     const chart = newChart();
     const generate = Command.pipeline([Step.kustomize()]);
     const network = { certificateAuthority: { secret: newSecret(chart, 'ca', { 'ca.crt': certificate.cert }) } };
-    const docs = deploy(chart, '3.4.3', { trusted: { generate, provideGitCreds: true }, plain: { generate } }, { network });
+    const plugins = [
+      new CmpPlugin(chart, 'trusted', { name: 'trusted', generate, provideGitCreds: true }),
+      new CmpPlugin(chart, 'plain', { name: 'plain', generate }),
+      new ImagePlugin(chart, 'baked', { name: 'baked', image: 'example.com/vendor:1', useEntrypoint: true, provideGitCreds: true }),
+    ];
+    const docs = deploy(chart, '3.4.3', {}, { plugins, network });
+    const config = { kind: 'ConfigManagementPlugin', metadata: { name: 'baked' }, spec: { generate: { command: ['kustomize', 'build'] }, provideGitCreds: true } };
+    // As in an image built on Argo CD's, the server is a link to the `argocd` that our helper covers.
+    const vendor = {
+      programs: { 'kustomize': program('kustomize', '5.8.1'), 'argocd': executable('#!/bin/sh\nexit 1\n'), 'argocd-cmp-server': symlink('argocd') },
+      files: { '/home/argocd/cmp-server/config/plugin.yaml': JSON.stringify(config) },
+      entrypoint: ['argocd-cmp-server'],
+    };
     const renderWith = (pod: Pod, plugin: string) =>
       pod.render(application('app', { repoURL, ...pluginBlock(plugin) }), { repositories: [{ repo: repoURL, username: 'robot', password: 'secret' }] });
 
-    await withPod({ argocdVersion: '3.4.3', docs, repo: {} }, async (pod) => {
-      expect(namesOf((await renderWith(pod, 'trusted')).manifests)).toEqual(['remote']);
+    await withPod({ argocdVersion: '3.4.3', docs, repo: {}, images: { 'example.com/vendor': vendor } }, async (pod) => {
+      for (const plugin of ['trusted', 'baked']) expect(namesOf((await renderWith(pod, plugin)).manifests)).toEqual(['remote']);
       expect(await stderrOf(renderWith(pod, 'plain'))).toMatch(/could not read Username/);
     }).finally(() => server.close());
   });

@@ -1,6 +1,6 @@
 import { ApiObject, JsonPatch, Size, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
-import { CmpPluginProps, Command, Discovery, ImagePlugin, Parameter, Step } from '../../src';
+import { Checker, CmpPluginProps, Command, Discovery, ImagePlugin, Parameter, Step } from '../../src';
 import { Fixture, loadAll, named, ofKind } from '../support/synth';
 
 function pluginYaml(props: Partial<CmpPluginProps>) {
@@ -183,6 +183,29 @@ describe('ImagePlugin', () => {
     expect(make(name)).toThrow('version is required');
     expect(make(name, '1.2.1')).not.toThrow();
     expect(make('lovely-vault', '1.2.1')).toThrow('Remove version');
+  });
+
+  test.each([[{}], [{ files: { '/etc/a': 'b' } }]])('waives a rule for itself alone, with %j', (props) => {
+    const fixture = new Fixture();
+    const waivers = { 'image-not-pinned': 'built on the node' };
+    fixture.repoServer([
+      new ImagePlugin(fixture.chart, 'waived', { name: 'waived', image: 'example.com/waived', waivers, ...props }),
+      new ImagePlugin(fixture.chart, 'other', { name: 'other', image: 'example.com/other' }),
+    ]);
+    fixture.synth();
+    expect(fixture.warnings).not.toContain('example.com/waived');
+    expect(Checker.check([fixture.app.outdir]).findings).toMatchObject([{ rule: 'image-not-pinned', message: expect.stringContaining('example.com/other') }]);
+  });
+
+  test('wires Git credentials for a plugin.yaml that asks for them, from Argo CD 2.14', () => {
+    const lend = (argocdVersion: string) => {
+      const fixture = new Fixture();
+      fixture.repoServer([new ImagePlugin(fixture.chart, 'vendor', { name: 'vendor', image: 'example.com/vendor:1', provideGitCreds: true })], { argocdVersion });
+      return fixture.pod().containers.map(({ volumeMounts }: any) => volumeMounts.map(({ mountPath }: any) => mountPath));
+    };
+    const socket = '/var/run/argocd-ask-pass';
+    expect(lend('2.14.0')).toEqual([[socket], expect.arrayContaining([socket, '/usr/local/bin/argocd', '/app/config/ssh', '/app/config/tls'])]);
+    expect(() => lend('2.13.9')).toThrow('provideGitCreds on argocd/vendor needs Argo CD 2.14');
   });
 
   test('lets lovely start itself and write its name', () => {

@@ -95,7 +95,7 @@ export function everyCall(fixture: Fixture): Record<string, () => Call> {
     allowEmpty: false,
     invalidateCacheOnChange: true,
   }), install);
-  construct('ImagePlugin', () => ({ ...plugin(), useEntrypoint: false }), install);
+  construct('ImagePlugin', () => ({ ...plugin(), ...waivers(), useEntrypoint: false, provideGitCreds: false }), install);
   construct('PluginContract', () => ({ file: CONTRACT }));
   construct('PluginApplication', () => ({ ...application(), ...waivers(), namespace: 'argocd', selfManaged: false }));
   construct('PluginApplicationSet', () => ({
