@@ -14,6 +14,7 @@ import { UsageError } from '../props/check';
 import { waiverAnnotations } from '../props/kubernetes';
 import { Json, plainCopy } from '../sidecar/kubernetes';
 import { sha256 } from '../sidecar/names';
+import { assignedUidWaivers } from '../sidecar/openshift';
 import { podAdditions } from '../sidecar/pod';
 import { isForeign, rbacObjects } from '../sidecar/rbac';
 import { Host } from '../sidecar/spec';
@@ -96,7 +97,7 @@ export class Installation implements Instance {
       throw new UsageError(where, `streamOnlyListedPaths needs Argo CD ${FEATURES.streamGeneratePaths}, and this is ${this.version}. Remove it, or upgrade.`);
     }
     for (const plugin of plugins) {
-      const { stableName, pluginName } = plugin._sidecar;
+      const { stableName, pluginName, baked, provideGitCreds } = plugin._sidecar;
       const first = plugins.find((other) => other._sidecar.stableName === stableName)!;
       if (first !== plugin) {
         throw new UsageError(where, `${first.node.path} and ${plugin.node.path} are both called "${stableName}", so they would share one socket `
@@ -105,6 +106,10 @@ export class Installation implements Instance {
       if (pluginName !== stableName && !this.version.has('selectByName')) {
         throw new UsageError(where, `invalidateCacheOnChange on ${plugin.node.path} works through the name in each Application, `
           + `and Argo CD ${this.version} cannot select a sidecar by name. Remove it, or upgrade to 2.6.`);
+      }
+      // The rules say this of a plugin.yaml that they can read.
+      if (baked && provideGitCreds && !this.version.has('provideGitCreds')) {
+        throw new UsageError(where, `provideGitCreds on ${plugin.node.path} needs Argo CD ${FEATURES.provideGitCreds}, and this is ${this.version}. Remove it, or upgrade.`);
       }
     }
   }
@@ -143,12 +148,15 @@ export class Installation implements Instance {
     const { network, logLevel, tarExclusions, renderTimeout, waivers } = this.props;
     const objects = this.configMaps().map(({ value }) => value);
     const sidecars = this.installed.map(({ plugin, configMap }) => ({ spec: plugin._sidecar, configMapName: configMap?.name }));
-    const pod = podAdditions(sidecars, { host: this.host(), network, logLevel });
+    const host = this.host();
+    const pod = podAdditions(sidecars, { host, network, logLevel });
+    const leavesUidToPlatform = host.uid === undefined && this.placement.target().uid === undefined;
+    const ownWaivers = leavesUidToPlatform ? assignedUidWaivers([...pod.initContainers, ...pod.containers], host.image) : {};
     const timeoutSeconds = renderTimeout && Math.ceil(renderTimeout.toSeconds({ integral: false }));
     const settings = settingsOf({ timeoutSeconds, tarExclusions, logLevel, streamGeneratePaths: this.streamsListedPaths });
     const annotations = {
       ...pod.annotations,
-      ...waiverAnnotations(waivers),
+      ...waiverAnnotations({ ...ownWaivers, ...waivers }),
       [VERSION_ANNOTATION]: this.version.toString(),
       // plugin.yaml and the settings are read once, at start.
       [CHECKSUM_ANNOTATION]: sha256(JSON.stringify([objects.map((object) => object.data), settings])),
