@@ -8,6 +8,7 @@ import { ApplicationOptions, ApplicationPlacementOptions } from './options';
 import { APPLICATION_OPTIONS, PLACEMENT_OPTIONS } from './options-schema';
 import { Templating } from './plugin-block';
 import { checkProps, flag, plainObject, struct } from '../props/check';
+import { escapeForGoTemplate } from '../props/go-template';
 import { objectName, waiverAnnotations } from '../props/kubernetes';
 import { pathInChart } from '../props/scope';
 
@@ -51,7 +52,7 @@ function templating(goTemplate: boolean): Templating {
   return {
     outsideExpressions: (text, change) => text.split(/(\{\{.*?\}\})/s).map((part, index) => (index % 2 ? part : change(part))).join(''),
     // Without Go templates, an unknown placeholder stays as it is.
-    literal: (text) => (goTemplate ? text.replaceAll('{{', '{{`{{`}}') : text),
+    literal: (text) => (goTemplate ? escapeForGoTemplate(text) : text),
   };
 }
 

@@ -1,5 +1,6 @@
 import { isRecord } from '../model/field';
 import { UsageError } from '../props/check';
+import { escapeForGoTemplate } from '../props/go-template';
 
 /** The chart's own image, so that sidecars follow it through upgrades. */
 export const CHART_IMAGE = '{{ default .Values.global.image.repository .Values.repoServer.image.repository }}'
@@ -8,8 +9,6 @@ export const CHART_IMAGE = '{{ default .Values.global.image.repository .Values.r
 /** The account that the chart creates. Its helper for this was renamed between releases; this one was not. */
 export const CHART_ACCOUNT = '{{ default (include `argo-cd.repoServer.fullname` .) .Values.repoServer.serviceAccount.name }}';
 
-// `{{ "{{" }}` would break when the chart's toYaml puts the string in double quotes.
-const LITERAL_BRACES = '{{`{{`}}';
 const DELETED_BY_HELM = '<no value>';
 
 /** Makes every string survive the chart's `tpl`, except the expressions above. */
@@ -24,5 +23,5 @@ export function escapeForTpl(value: unknown, where: string): unknown {
   if (value.startsWith('\ufeff') && value.includes('{{')) {
     throw new UsageError(where, 'a plugin holds a text with "{{" that starts with a byte order mark, which the chart cannot carry. Remove the mark.');
   }
-  return value.replaceAll('{{', LITERAL_BRACES);
+  return escapeForGoTemplate(value);
 }

@@ -2,7 +2,7 @@ import { IConstruct } from 'constructs';
 import { ExistingObject } from './existing-object';
 import { InstallContext, InstallForm, Placement, Target } from './form';
 import { addTo } from './merge';
-import { mainContainerOf, missingWiring, serverVolumeOf, socketVolumeOf } from './repo-server-pod';
+import { isRepoServer, mainOf, missingWiring, serverVolumeOf, socketVolumeOf } from './repo-server-pod';
 import { asEnv, asParams, Setting } from './settings';
 import { PARAMS_CONFIG_MAP } from '../argocd/bases';
 import { LOG_LEVEL } from '../argocd/settings';
@@ -12,7 +12,7 @@ import { Json } from '../sidecar/kubernetes';
 
 function findRepoServer(construct: IConstruct, where: string): ExistingObject {
   const deployments = ExistingObject.within(construct, 'Deployment');
-  const found = deployments.filter((deployment) => mainContainerOf(deployment.read()) !== undefined);
+  const found = deployments.filter((deployment) => isRepoServer(deployment.read()));
   if (found.length === 1) return found[0];
   const paths = (objects: ExistingObject[]): string => objects.map(({ object }) => object.node.path).join(', ');
   throw new UsageError(where, found.length
@@ -31,7 +31,7 @@ function findParams(construct: IConstruct, deployment: ExistingObject): Existing
 
 function targetOf(deployment: Field, context: InstallContext): Target {
   const pod = deployment.get('spec', 'template', 'spec');
-  const main = mainContainerOf(deployment)!;
+  const main = mainOf(deployment);
   return {
     image: main.get('image').text ?? context.image,
     namespace: deployment.get('metadata', 'namespace').text,
@@ -64,7 +64,7 @@ function withSidecars(json: Json, context: InstallContext, hasParams: boolean): 
   }
 
   const deployment = Field.of({ value: structuredClone(json), origin: where });
-  const main = mainContainerOf(deployment)!;
+  const main = mainOf(deployment);
   const wiring = missingWiring(deployment, context.image);
   const { container, env } = withSettings(main, settings, hasParams);
   const spec = deployment.get('spec', 'template', 'spec').value as Json & { containers: Json[] };

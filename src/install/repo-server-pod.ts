@@ -1,6 +1,7 @@
 import { COPY_CONTAINER } from '../argocd/bases';
 import { SERVER_BINARY, SERVER_DIR, SERVER_NAME, SOCKET_DIR, SOCKET_DIR_VARIABLE } from '../argocd/paths';
 import { Field } from '../model/field';
+import { mainContainerOf } from '../readers/deployment';
 import { securityContext, SERVER_VOLUME, SOCKET_VOLUME } from '../sidecar/container';
 import { ContainerJson, MountJson, NamedJson } from '../sidecar/kubernetes';
 
@@ -22,11 +23,15 @@ function volumeAt(container: Field, path: string): string | undefined {
   return container.get('volumeMounts').items().find((mount) => mount.get('mountPath').text?.replace(/\/$/, '') === path)?.get('name').text;
 }
 
-export function mainContainerOf(deployment: Field): Field | undefined {
-  const containers = podOf(deployment).get('containers').items();
+export function isRepoServer(deployment: Field): boolean {
+  const main = mainContainerOf(deployment.get('spec', 'template'));
   // The other components name the repo-server too, as the value of --repo-server.
-  return containers.find((container) => /^(argocd-)?repo-server$/.test(container.get('name').text ?? ''))
-    ?? containers.find((container) => /(^|(?<!--repo-server)[\s/])argocd-repo-server(\s|$)/.test(commandLineOf(container)));
+  return main !== undefined && !/--repo-server\s/.test(commandLineOf(main));
+}
+
+/** For a Deployment that `isRepoServer`. */
+export function mainOf(deployment: Field): Field {
+  return mainContainerOf(deployment.get('spec', 'template'))!;
 }
 
 function socketDirOf(main: Field): string {
@@ -34,7 +39,7 @@ function socketDirOf(main: Field): string {
 }
 
 export function socketVolumeOf(deployment: Field): string | undefined {
-  const main = mainContainerOf(deployment)!;
+  const main = mainOf(deployment);
   return volumeAt(main, socketDirOf(main));
 }
 
@@ -48,7 +53,7 @@ export function serverVolumeOf(deployment: Field): string | undefined {
 
 /** What upstream's pod provides for sidecars and this one lacks. */
 export function missingWiring(deployment: Field, defaultImage: string): Wiring {
-  const main = mainContainerOf(deployment)!;
+  const main = mainOf(deployment);
   const [socketVolume, serverVolume] = [socketVolumeOf(deployment), serverVolumeOf(deployment)];
   const declared = podOf(deployment).get('volumes').items().map((volume) => volume.get('name').text);
   const copyServer: ContainerJson = {

@@ -50,8 +50,8 @@ export class Command {
   /** Steps that run in order, for `generate`. Each brings the tools, parameters and access that it needs. */
   public static pipeline(steps: Step[]): Command {
     checkProps('Command.pipeline', STEPS, { steps });
-    const { script, needs } = compilePipeline(steps);
-    return new Command('bash', [...STRICT_BASH, script], undefined, { needs, argvAllowingEmpty: [...STRICT_BASH, compilePipeline(steps, true).script] });
+    const { script, scriptAllowingEmpty, needs } = compilePipeline(steps);
+    return new Command('bash', [...STRICT_BASH, script], undefined, { needs, argvAllowingEmpty: [...STRICT_BASH, scriptAllowingEmpty] });
   }
 
   /** @internal */

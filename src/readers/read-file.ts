@@ -8,6 +8,7 @@ export const STDIN = '-';
 const CHUNK_BYTES = 64 * 1024;
 const SYSTEM_REASONS: Record<string, string> = {
   EACCES: 'permission denied',
+  EISDIR: 'it is a directory',
   ELOOP: 'its symbolic links form a loop',
   ENOENT: 'no such file or directory',
   ENOTDIR: 'no such file or directory',

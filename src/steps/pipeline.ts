@@ -8,6 +8,8 @@ import { quote } from '../tools/quote';
 interface Pipeline {
   /** For `bash -euo pipefail -O inherit_errexit`, with a `TMPDIR` of the request's own. */
   readonly script: string;
+  /** The same without the checks for output with no resource. */
+  readonly scriptAllowingEmpty: string;
   readonly needs: Needs[];
 }
 
@@ -77,13 +79,13 @@ function needsOf({ name, prepare, render, transform, verify, insertsSecrets, exp
 
 /**
  * Joins steps into one script. Manifests pass through files, not pipes, so that no step starts on the output of one that failed.
- * Unless `allowEmpty` is set, a step that yields no resource fails by its name, before a later one can add some and hide that.
+ * A step that yields no resource fails by its name, before a later one can add some and hide that.
  */
-export function compilePipeline(steps: readonly Step[], allowEmpty: boolean = false): Pipeline {
+export function compilePipeline(steps: readonly Step[]): Pipeline {
   const definitions = steps.map((step) => step._definition);
   const producers = producersOf(definitions);
   const result = outputOf(producers[producers.length - 1]);
-  const script = lines(
+  const script = (allowEmpty: boolean): string => lines(
     NAME_FAILED_STEP,
     ...stagesOf(definitions, 'prepare').map((stage) => run(stage, '>&2')),
     ...producers.flatMap((stage, index) => [
@@ -93,5 +95,5 @@ export function compilePipeline(steps: readonly Step[], allowEmpty: boolean = fa
     ...stagesOf(definitions, 'verify').map((stage) => run(stage, `<${result}`, '>&2')),
     `cat ${result}`,
   );
-  return { script: `${script}\n`, needs: definitions.map(needsOf) };
+  return { script: `${script(false)}\n`, scriptAllowingEmpty: `${script(true)}\n`, needs: definitions.map(needsOf) };
 }

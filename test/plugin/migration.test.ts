@@ -1,5 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import { CmpPlugin, Command } from '../../src';
+import { MAX_FILE_ITEMS } from '../../src/yaml/limits';
 import { fileWith, Fixture, loadAll } from '../support/synth';
 
 const specOf = (plugin: CmpPlugin) => loadAll(ApiObject.of(plugin).toJson().data['plugin.yaml'])[0].spec;
@@ -55,7 +56,10 @@ describe('CmpPlugin.fromFile', () => {
   });
 
   test.each([
-    ['a missing file', '/no/such/file', /cannot read \/no\/such\/file: there is no such file/],
+    ['a missing file', '/no/such/file', /cannot read \/no\/such\/file: no such file or directory\.$/],
+    ['a directory', __dirname, /it is a directory/],
+    ['a file named like standard input', '-', /cannot read -: no such file or directory\. A relative path starts at /],
+    ['a file with too many items', fileWith('\n'.repeat(MAX_FILE_ITEMS + 1)), /which is the limit/],
     ['broken YAML', fileWith('a: 1\n b: ['), /input\.yml:\d+: /],
     ['another kind', fileWith('kind: ConfigMap'), /holds no plugin/],
     ['a command that is a string', pluginFile('  generate: {command: cat a}\n'), /input\.yml:4: .*command/],

@@ -38,7 +38,7 @@ export function runSteps(steps: Step[], { files = {}, env, programs = {}, allowE
     for (const [name, body] of Object.entries(programs)) {
       writeFiles(bin, { [name]: executable(`#!/usr/bin/env bash\nprintf '%s\\0' ${name} "$@" $'\\1' >>'${log}'\n${body}\n`) });
     }
-    const { status, stdout, stderr } = spawnSync('bash', ['-euo', 'pipefail', '-O', 'inherit_errexit', '-c', compilePipeline(steps, allowEmpty).script], {
+    const { status, stdout, stderr } = spawnSync('bash', ['-euo', 'pipefail', '-O', 'inherit_errexit', '-c', compilePipeline(steps)[allowEmpty ? 'scriptAllowingEmpty' : 'script']], {
       cwd,
       env: { PATH: `${bin}:${process.env.PATH}`, HOME: scratch, TMPDIR: scratch, ARGOCD_APP_NAME: 'web', ARGOCD_APP_SOURCE_PATH: APP_PATH, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
