@@ -71,7 +71,7 @@ export function chooseByAsking(ask: Ask, source: Source, setup: Setup): Choice {
 function chooseByBlocks(ask: Ask, source: Source, setup: Setup): Choice {
   const spec = specOf(source, setup);
   if (spec.rendersNothing) return { outcome: 'nothing', replies: [], tarballs: 0 };
-  if (source.application.overridable) return undecided('an ApplicationSet\'s generator template or templatePatch may change the source');
+  if (source.application.overridable) return undecided('an ApplicationSet\'s templatePatch may change the source');
   if (spec.brokenOverride) return failed('override-unreadable');
   if (spec.blocks.length > 1) return failed('several-tools');
 

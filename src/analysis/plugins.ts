@@ -1,4 +1,5 @@
 import { containersOf } from './containers';
+import { isLoneComponent } from './pod/extent';
 import { hasPlaceholder } from './pod/paths';
 import { configField, decodePlugin } from './pod/plugin-yaml';
 import { configOf, pluginTextsOf } from './pod/sidecar-config';
@@ -52,7 +53,7 @@ function whyMoreMayExist(setup: Setup, sidecars: readonly Container[], running: 
     const where = file.content ? 'cannot be read' : file.mount || file.exists === 'no' ? 'is not in the input' : 'is in its image';
     return `the plugin.yaml of sidecar "${sidecar.name}" ${where}`;
   }
-  return setup.repoServer.complete ? undefined : 'the input shows only part of the repo-server\'s pod';
+  return setup.repoServer.complete && !isLoneComponent(setup) ? undefined : 'the input shows only part of the repo-server\'s pod';
 }
 
 function hasPlainName(plugin: Plugin): boolean {

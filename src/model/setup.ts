@@ -83,7 +83,7 @@ export interface Application {
   readonly namespace?: string;
   /** From an ApplicationSet: any string may hold `{{ }}`. */
   readonly templated: boolean;
-  /** A generator's template or a `templatePatch` may replace what the sources say. */
+  /** A `templatePatch` may replace what the sources say. */
   readonly overridable: boolean;
   /** The sources that count: the hydrator's, else `sources`, else `source`. */
   readonly sources: readonly Source[];

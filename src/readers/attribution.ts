@@ -1,4 +1,4 @@
-import { bodyOf, sourcesOf } from './applications';
+import { writtenSourcesOf } from './applications';
 import { Draft } from './draft';
 import { kindOf, nameOf, namespaceOf } from './entry';
 import { indexObjects, isSettings } from './objects';
@@ -51,7 +51,7 @@ function mayBeBootstrap(draft: Draft): boolean {
 /** The set-ups that an Application may belong to. */
 export function homesOfApplication(drafts: readonly Draft[], application: Field): readonly Draft[] {
   const hasItsPlugins: Score = (draft) =>
-    sourcesOf(bodyOf(application).get('spec')).fields.filter((source) => pluginNamesOf(draft).has(source.get('plugin', 'name').text ?? '')).length;
+    writtenSourcesOf(application).filter((source) => pluginNamesOf(draft).has(source.get('plugin', 'name').text ?? '')).length;
   const homes = narrow(drafts, application, [near(application), sameNamespace(application), hasItsPlugins]);
   if (drafts.length === 1 || application.document.instance !== undefined || !homes.every(mayBeBootstrap)) return homes;
   return [...homes, ...drafts.filter((draft) => !homes.includes(draft) && hasItsPlugins(draft))];

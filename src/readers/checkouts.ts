@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { diskTree } from './disk-tree';
 import { InputError } from './input-error';
+import { hasPlaceholder } from '../analysis/pod/paths';
 import { FileTree } from '../argocd/file-tree';
-import { groupBy } from '../model/collections';
+import { best, groupBy } from '../model/collections';
 import { Field } from '../model/field';
 
 export function openCheckout(directory: string): FileTree {
@@ -13,15 +14,15 @@ export function openCheckout(directory: string): FileTree {
 /** Gives each source the copy of its repository that the user supplied. */
 export class Checkouts {
   private readonly trees = new Map<string, FileTree>();
-  private readonly urls: ReadonlySet<string | undefined>;
+  private readonly repositories: ReadonlySet<string>;
 
   /** `repo` is one checkout for all of `sources`, which may point into several repositories. */
   constructor(private readonly repo: FileTree | undefined, sources: () => readonly Field[]) {
-    this.urls = new Set(repo ? urlsOf(repo, sources().filter(isFromGit)) : []);
+    this.repositories = new Set(repo ? repositoriesOf(repo, sources().filter(isFromGit)) : []);
   }
 
   public of(source: Field, directory?: string): FileTree | undefined {
-    if (directory === undefined) return this.repo && isFromGit(source) && this.urls.has(source.get('repoURL').text) ? this.repo : undefined;
+    if (directory === undefined) return this.repo && isFromGit(source) && this.repositories.has(repositoryOf(source.get('repoURL').text)) ? this.repo : undefined;
     if (!this.trees.has(directory)) this.trees.set(directory, openCheckout(directory));
     return this.trees.get(directory);
   }
@@ -36,15 +37,23 @@ function repositoryOf(url: string = ''): string {
   return url.toLowerCase().replace(/(\.git)?\/?$/, '').split(/[/:]/).slice(-2).join('/');
 }
 
-/** The addresses that mean this checkout: its remotes, or failing those, the ones whose paths it has. */
-function urlsOf(repo: FileTree, sources: readonly Field[]): (string | undefined)[] {
+/** The repositories that a checkout is a copy of: its remotes, or failing those, the one whose paths fit it best. */
+function repositoriesOf(repo: FileTree, sources: readonly Field[]): string[] {
   const remotes = Array.from((repo.read('.git/config') ?? '').matchAll(/^\s*url\s*=\s*(\S+)/gm), ([, url]) => repositoryOf(url));
-  const byUrl = [...groupBy(sources, (source) => source.get('repoURL').text)];
-  const repositories = groupBy(byUrl, ([url]) => repositoryOf(url));
-  const hasPath = (source: Field): boolean => /[^./]/.test(source.get('path').text ?? '') && repo.kindOf(source.get('path').text!) === 'directory';
+  const named = groupBy(sources, (source) => repositoryOf(source.get('repoURL').text));
+  if (remotes.some((remote) => named.has(remote))) return remotes;
+  if (named.size === 1 && remotes.length === 0) return [...named.keys()];
 
-  let chosen = [...repositories].filter(([repository]) => remotes.includes(repository));
-  if (chosen.length === 0) chosen = [...repositories].filter(([, groups]) => groups.some(([, group]) => group.some(hasPath)));
-  if (chosen.length === 0 && repositories.size === 1 && remotes.length === 0) chosen = [...repositories];
-  return chosen.flatMap(([, groups]) => groups.map(([url]) => url));
+  // Repositories often have a folder in common, so one path that fits does not outweigh several that do not.
+  const fits = [...named].map(([repository, group]) => ({ repository, ...countPaths(repo, group) }))
+    .filter(({ found, missing }) => found > 0 && found >= missing);
+  const fittest = best(fits, ({ found, missing }) => found - missing);
+  return fittest.length === 1 ? [fittest[0].repository, ...remotes] : remotes;
+}
+
+/** The root and a templated path fit any checkout, and so count for none. */
+function countPaths(repo: FileTree, sources: readonly Field[]): { found: number; missing: number } {
+  const paths = [...new Set(sources.map((source) => source.get('path').text ?? ''))].filter((path) => /[^./]/.test(path) && !hasPlaceholder(path));
+  const found = paths.filter((path) => repo.kindOf(path) === 'directory').length;
+  return { found, missing: paths.length - found };
 }

@@ -1,7 +1,6 @@
 import { mainContainerOf } from './deployment';
-import { Entry, namespaceOf } from './entry';
+import { Entry, Install, namespaceOf } from './entry';
 import { InputError } from './input-error';
-import { Install } from './installs';
 import { detectVersion } from './version';
 import { ArgoVersion } from '../argocd/version';
 import { CONTRACT_API_VERSION } from '../model/contract';

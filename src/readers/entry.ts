@@ -1,5 +1,5 @@
 import { ArgoVersion } from '../argocd/version';
-import { Field, isRecord } from '../model/field';
+import { Document, Field, isRecord } from '../model/field';
 import { Gap, RepoServer } from '../model/setup';
 
 /** One object as it would reach the cluster. */
@@ -22,6 +22,13 @@ export interface ServerFacts extends Omit<RepoServer, 'template' | 'mainContaine
  * What a base provides depends on the version, which may only show in the result, so a bundle may be made twice.
  */
 export type Bundle = (version?: ArgoVersion) => readonly Entry[];
+
+/** One repo-server, and the objects that are known to come with it. */
+export interface Install {
+  /** The document by whose origin the install's neighbours are found. */
+  readonly home: Document;
+  readonly bundle: Bundle;
+}
 
 export function kindOf(object: Field): string | undefined {
   const kind = isRecord(object.value) ? object.value.kind : undefined;

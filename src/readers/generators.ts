@@ -14,10 +14,9 @@ const UNKNOWN: readonly Parameters[] = [new Map()];
 const MAX_GENERATED = 2000;
 const PLACEHOLDER = /\{\{\s*([\w.[\]-]+)\s*\}\}/g;
 
-/** The parameters of each Application of an ApplicationSet, as far as lists and a checkout's directories show them. */
-export function parametersOf(spec: Field, checkoutOf: CheckoutOf): readonly Parameters[] {
-  const go = spec.get('goTemplate').flag === true;
-  const all = spec.get('generators').items().flatMap((generator) => generate(generator, go, checkoutOf));
+/** The parameters of each Application that some generators make, as far as lists and a checkout's directories show them. */
+export function parametersOf(generators: readonly Field[], go: boolean, checkoutOf: CheckoutOf): readonly Parameters[] {
+  const all = generators.flatMap((generator) => generate(generator, go, checkoutOf));
   if (all.length === 0 || all.length > MAX_GENERATED) return UNKNOWN;
   return go ? all.map((parameters) => new Map([...parameters].map(([name, value]) => [`.${name}`, value]))) : all;
 }

@@ -1,4 +1,4 @@
-import { bodyOf, readApplication, sourcesOf } from './applications';
+import { readApplication, writtenSourcesOf } from './applications';
 import { homesOfApplication, homesOfObject, identityOf, isShadowed } from './attribution';
 import { Checkouts } from './checkouts';
 import { Draft, draftOfContract, draftOfInstall } from './draft';
@@ -56,8 +56,7 @@ export function readSetups(documents: readonly Document[], options: ReadOptions 
 
   const all = [...drafts, ...[...homeless.values()].filter((draft) => draft.objects.some(bearsOnPlugins))]
     .map((draft) => allowForUnread(draft, overlooked, unreadSidecars));
-  const checkouts = new Checkouts(repo, () =>
-    all.flatMap((draft) => draft.objects.filter(isApplication)).flatMap((application) => sourcesOf(bodyOf(application).get('spec')).fields));
+  const checkouts = new Checkouts(repo, () => all.flatMap((draft) => draft.objects.filter(isApplication)).flatMap(writtenSourcesOf));
   return all.map(({ home: _, objects: own, ...draft }) => ({
     ...draft,
     objects: indexObjects(own.filter((object) => !isApplication(object)), draft.namespace),

@@ -19,6 +19,6 @@ export function allowForUnread(draft: Draft, overlooked: readonly Field[], files
 }
 
 /** The main container mounts the socket directory too, so one mention is not enough. */
-function hasSidecar(template: Field): boolean {
+export function hasSidecar(template: Field): boolean {
   return template.get('spec', 'containers').items().filter(mentionsPluginServer).length > 1;
 }

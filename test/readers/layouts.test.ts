@@ -75,3 +75,17 @@ test('a Terraform template in a folder is listed, and does not stop the check', 
   const root = writeTree({ 'values.yaml': `${toYaml([values()])}%{ if ha }\nredis-ha: {}\n%{ endif }\n`, 'app.yaml': toYaml([application()]) });
   expect(Checker.check([root]).notChecked[0].reason).toContain('unrendered template');
 });
+
+test.each<[string, string, object, string[]]>([
+  ['another chart\'s', 'shop/values.yaml', { configs: { params: { 'server.port': 80 }, cm: { url: 'a' } } }, []],
+  ['Argo CD\'s, by a setting', 'values.yaml', { configs: { params: { 'server.insecure': true } } }, ['plugin-name-unknown']],
+  ['Argo CD\'s, by their folder', 'argocd/values.yaml', { configs: { cm: { url: 'a' } } }, ['plugin-name-unknown']],
+  ['Argo CD\'s, by their key', 'values.yaml', { argocd: { configs: { cm: { url: 'a' } } } }, ['plugin-name-unknown']],
+])('values with only `configs` are %s', (_, path, document, expected) => {
+  expect(errors(checkYaml({ [path]: [document], 'app.yaml': [application()] }))).toEqual(expected);
+});
+
+test('an Application that gives another chart `configs.params` installs no Argo CD', () => {
+  const shop = application('shop', '', {}, { plugin: undefined, chart: 'shop', helm: { valuesObject: { configs: { params: { color: 'red' } } } } });
+  expect(errors(checkYaml([shop, application()]))).toEqual([]);
+});

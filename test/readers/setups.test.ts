@@ -120,10 +120,29 @@ describe('Applications', () => {
     expect(roles).toEqual([['source'], ['sources', 'sources'], ['drySource']]);
   });
 
-  test('an ApplicationSet is its template, which a generator may override', () => {
-    const set = (generator: object) => read({ kind: 'ApplicationSet', spec: { generators: [generator], template: { metadata: { name: '{{x}}' }, spec } } });
-    expect(set({ list: { template: { spec: {} } } })).toMatchObject({ name: '{{x}}', templated: true, overridable: false });
-    expect(set({ matrix: { generators: [{ git: { template: { spec } } }] } }).overridable).toBe(true);
+  const set = (generators: object[], more = {}) =>
+    ({ ...application(), kind: 'ApplicationSet', spec: { generators, template: { metadata: { name: '{{x}}' }, spec }, ...more } });
+  const list = (source?: object) => ({ list: { elements: [{ x: 'a' }], template: source && { metadata: {}, spec: { project: '', source } } } });
+  const pluginsIn = (...generators: object[]) => read(set(generators)).sources.map(({ field }) => field.get('plugin', 'name').text);
+
+  test('an ApplicationSet is its template, which a templatePatch may override', () => {
+    expect(read(set([list()]))).toMatchObject({ name: '{{x}}', templated: true, overridable: false });
+    expect(read(set([list()], { templatePatch: 'spec: {source: {}}' })).overridable).toBe(true);
+  });
+
+  test('a generator\'s template wins for that generator, unless it is empty or nested', () => {
+    const other = list({ plugin: { name: '{{x}}' } });
+    expect(pluginsIn(other, list())).toEqual(['a', 'plain']);
+    expect(pluginsIn(list({ plugin: { name: '' } }), { matrix: { generators: [other, list()] } })).toEqual(['plain', 'plain']);
+    expect(read(set([other])).sources[0].application.spec.value).toEqual({ ...spec, source: { ...spec.source, plugin: { name: '{{x}}' } } });
+  });
+
+  test.each<[string, object, string[]]>([
+    ['another path', { path: 'other' }, []],
+    ['an unknown plugin', { plugin: { name: 'other' } }, ['plugin-name-unknown']],
+    ['a second tool', { helm: { releaseName: 'a' } }, ['source-has-two-tools']],
+  ])('a generator\'s template with %s', (_, source, rules) => {
+    expect(checkYaml([values(), configMap(), set([list(source)])]).findings.map(({ rule }) => rule)).toEqual(rules);
   });
 });
 
@@ -133,6 +152,15 @@ describe('a checkout', () => {
 
   test('goes to the repository whose paths it has, and never to a chart', () => {
     expect(given({ 'web/a.yaml': '' })).toEqual([true, false, false]);
+  });
+
+  test('goes to one repository only, and to none when its paths do not tell which', () => {
+    const from = (repository: string, ...paths: string[]) => paths.map((path) => application(path, 'plain', {}, { repoURL: `https://git.example.com/${repository}` }));
+    const withCheckout = (...applications: object[]) => setupOf(applications, { repo: { 'a/x': '', 'b/x': '', 'base/x': '' } }).applications
+      .filter(({ sources }) => sources[0].checkout).map(({ name }) => name);
+    expect(withCheckout(...from('one', 'a', 'b', 'typo'), ...from('two', 'base', 'c'))).toEqual(['a', 'b', 'typo']);
+    expect(withCheckout(...from('one', '.'), ...from('two', 'base', 'c', 'd'))).toEqual([]);
+    expect(withCheckout(...from('one', 'base'), ...from('two', 'base'))).toEqual([]);
   });
 
   test('goes to its remote', () => {

@@ -3,7 +3,7 @@ import { checkYaml, setupOf, toYaml, writeTree } from '../support/check';
 import { application, configMap, namesIn, operator, sidecar, values, volumes } from '../support/fixtures';
 
 const reasons = ({ notChecked }: { notChecked: readonly { reason: string }[] }) => notChecked.map(({ reason }) => reason).join('\n');
-const plainValues = { configs: { cm: { url: 'https://cd.example.com' } } };
+const plainValues = { configs: { params: { 'server.insecure': true } } };
 
 test('a sidecar in a wrapper that is not known is listed, and may be the one that an Application names', () => {
   const policy = { apiVersion: 'policy.example.com/v1', kind: 'Policy', metadata: { name: 'p' }, spec: { objects: [operator()] } };

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Release } from './release';
-import { isArgoChart, umbrellaBeside, valuesWithin, withNestedValues } from './values';
+import { isArgoChart, isSurelyForArgo, umbrellaBeside, valuesWithin, withNestedValues } from './values';
 import { versionOfChart } from '../../argocd/chart-versions';
 import { best } from '../../model/collections';
 import { Field, isRecord } from '../../model/field';
@@ -155,7 +155,7 @@ function assignments(pairs: Field): Layer {
 function releaseOf({ place, direct, chartVersion, name, namespace, layers }: Declaration, pool: Pool): Release | undefined {
   const found = layers.flatMap((layer) => ('values' in layer ? layer.values : [])).filter((root) => isRecord(root.value));
   const values = found.flatMap((root) => (direct ? withNestedValues(root) : valuesWithin(root)));
-  if (values.length === 0) return undefined;
+  if (!values.some((root) => direct || isSurelyForArgo(root, pool))) return undefined;
   if (/bitnami/.test(JSON.stringify(['repoURL', 'repo', 'chart'].map((key) => place.get(key).value)))) {
     for (const root of found) pool.setAside(root);
     return undefined;

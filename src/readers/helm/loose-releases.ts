@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Release } from './release';
-import { declaresPlugin, isForBitnami, umbrellaBeside, valuesWithin } from './values';
+import { declaresPlugin, isForBitnami, isSurelyForArgo, umbrellaBeside, valuesWithin } from './values';
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { VERSION_ANNOTATION } from '../../model/annotations';
 import { best, groupBy } from '../../model/collections';
@@ -26,7 +26,8 @@ export function looseReleases(documents: readonly Field[], pool: Pool): Release[
   const bases = [...beside].flatMap((path) => pool.peek(path) ?? []).flatMap((document) => valuesWithin(document));
   const roots = [...bases, ...given].filter((root) => !isForBitnami(root, pool));
   const files = [...groupBy(roots, (root) => root.document.origin).values()];
-  const groups = [...groupBy(files, ([root]) => root.document.instance ?? directoryOf(root)).values()];
+  const groups = [...groupBy(files, ([root]) => root.document.instance ?? directoryOf(root)).values()]
+    .filter((group) => group.flat().some((root) => isSurelyForArgo(root, pool)));
   const stacks = groups.flatMap(stacksOf);
   const overlaid = new Set<ValuesFile[]>();
   const layered = stacks.map((stack) => {

@@ -1,12 +1,15 @@
+import { posix } from 'node:path';
 import { mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { versionOfChart } from '../../argocd/chart-versions';
 import { PLUGIN_KIND } from '../../argocd/plugin-config';
+import { isOwnSetting } from '../../argocd/setting-names';
 import { ArgoVersion } from '../../argocd/version';
 import { Field, isRecord } from '../../model/field';
-import { resolveFrom } from '../origins';
+import { directoryOf, resolveFrom } from '../origins';
 import { Pool } from '../pool';
 
 const SEARCH_DEPTH = 5;
+const OTHER_COMPONENTS = ['applicationSet', 'dex', 'redis-ha'];
 const CHART_NAME = /(^|\/)argo-cd$/;
 
 /** Bitnami publishes another chart of this name, whose values differ. */
@@ -40,15 +43,34 @@ export function declaresPlugin(field: Field): boolean {
   return field.exists && JSON.stringify(field.value).includes(PLUGIN_KIND);
 }
 
-function looksLikeValues(field: Field): boolean {
+function settingsIn(values: Field): Field[] {
+  return ['cmp', 'cm', 'params'].map((key) => values.get('configs', key)).filter(({ value }) => isRecord(value));
+}
+
+function hasKeyOfChart(field: Field): boolean {
   const { value } = field;
   if (!isRecord(value)) return false;
   return Object.keys(value).some((key) => /^repo[-_]?server$/i.test(key) && isRecord(value[key]))
-    || ['cmp', 'cm', 'params'].some((key) => isRecord(field.get('configs', key).value))
     || field.get('server', 'config', 'configManagementPlugins').exists
     || declaresPlugin(field.get('extraObjects'))
     || mentionsPluginServer(field.get('extraContainers'))
     || (field.key === 'argo-cd' && isRecord(value.global));
+}
+
+function looksLikeValues(field: Field): boolean {
+  return hasKeyOfChart(field) || settingsIn(field).length > 0;
+}
+
+/** Other charts have `configs.cm` or `configs.params` too, so what is in them, or a name around them, must point to Argo CD. */
+export function isSurelyForArgo(values: Field, pool: Pool): boolean {
+  const names = values.parent ? [String(values.key)] : [directoryOf(values), values.document.origin].map((path) => posix.basename(path));
+  return hasKeyOfChart(values)
+    || names.some((name) => /argo-?cd/i.test(name))
+    || OTHER_COMPONENTS.some((key) => values.get(key).exists)
+    || values.get('configs', 'cmp', 'plugins').exists
+    || settingsIn(values).some((section) => section.entries().some(([key, part]) => isOwnSetting(key) || part.get('generate').exists))
+    || mentionsPluginServer(values)
+    || dependenciesBeside(values, pool).some(isArgoDependency);
 }
 
 /** Values may be written both beside and under an umbrella key. A rule reports the half that Helm ignores; here both count. */

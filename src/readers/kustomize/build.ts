@@ -4,6 +4,7 @@ import { isJsonPatch } from './json-patch';
 import { includesOf, isKustomization, kustomizationIn } from './kustomization';
 import { applyPatch, patchesRepoServer } from './patch';
 import { Selector } from './targets';
+import { isComponent, isOwnOutput } from '../../analysis/pod/extent';
 import { PARAMS_CONFIG_MAP, SETTINGS_CONFIG_MAP } from '../../argocd/bases';
 import { ArgoVersion } from '../../argocd/version';
 import { Field } from '../../model/field';
@@ -41,9 +42,11 @@ export class Build {
     const { gaps } = this;
     return this.accumulate(root, []).map((entry) => {
       const { server } = entry;
-      if (!server || gaps.length === 0) return entry;
-      const complete = server.complete && !this.hidesChanges && !server.guessedBase;
-      return { ...entry, server: { ...server, complete, gaps: [...server.gaps ?? [], ...gaps] } };
+      if (!server) return entry;
+      const complete = server.complete && (gaps.length === 0 || (!this.hidesChanges && !server.guessedBase));
+      const lacksUser = isComponent(root) && !isOwnOutput(entry.object.get('spec', 'template'));
+      const user = lacksUser ? [{ at: root, reason: 'the kustomization that uses this Component is not in the input, and may add to the pod' }] : [];
+      return { ...entry, server: { ...server, complete, gaps: [...server.gaps ?? [], ...gaps, ...user] } };
     });
   }
 

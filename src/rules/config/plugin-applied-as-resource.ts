@@ -1,4 +1,7 @@
+import { pluginsOf } from '../../analysis/plugins';
+import { configOf } from '../../analysis/pod/sidecar-config';
 import { PLUGIN_KIND } from '../../argocd/plugin-config';
+import { Container } from '../../model/container';
 import { Field } from '../../model/field';
 import { Setup } from '../../model/setup';
 import { Rule } from '../rule';
@@ -15,19 +18,33 @@ export function isApplied(plugin: Field, setup: Setup): boolean {
     || APPLIED_KINDS.some((kind) => setup.objects.ofKind(kind).some(isBeside));
 }
 
+/** A sidecar whose image may have been built with this plugin.yaml. */
+function bakedInto(plugin: Field, setup: Setup): Container | undefined {
+  // An item of a List or of `extraObjects` is surely applied.
+  if (plugin.path.length > 0) return undefined;
+  return pluginsOf(setup).sidecars.find((sidecar) => !sidecar.imageFacts?.stock && !configOf(sidecar).file.mount);
+}
+
 export const pluginAppliedAsResource: Rule = {
   id: 'plugin-applied-as-resource',
   severity: 'error',
   summary: 'A ConfigManagementPlugin stands among the manifests as if it were a custom resource.',
-  why: 'There is no such CRD, so the cluster rejects it, and no sidecar reads it.',
+  why: 'There is no such CRD, so the cluster rejects it, and no sidecar reads it. It is a warning when a sidecar\'s image may have been built with it.',
   fix: 'Put the document in a ConfigMap and mount it in the sidecar.',
 
   checkSetup(setup, report) {
     for (const plugin of setup.objects.ofKind(PLUGIN_KIND).filter((object) => isApplied(object, setup))) {
-      report.fault({
-        at: plugin.get('kind'),
-        message: `${PLUGIN_KIND} "${plugin.get('metadata', 'name').text ?? ''}" is written as a Kubernetes object, but there is no such CRD. `
-          + 'Applying it fails with "no matches for kind", and no sidecar reads it.',
+      const at = plugin.get('kind');
+      const start = `${PLUGIN_KIND} "${plugin.get('metadata', 'name').text ?? ''}" is written as a Kubernetes object, but there is no such CRD.`;
+      const sidecar = bakedInto(plugin, setup);
+      report.fault(sidecar ? {
+        at,
+        severity: 'warning',
+        message: `${start} It may be the plugin.yaml in the image of sidecar "${sidecar.name}", but applying this file as it is fails with "no matches for kind".`,
+        fix: 'Keep it in a file of its own, which is not applied.',
+      } : {
+        at,
+        message: `${start} Applying it fails with "no matches for kind", and no sidecar reads it.`,
         fix: 'Make it the text of a ConfigMap key, and mount that key in the sidecar at /home/argocd/cmp-server/config/plugin.yaml.',
       });
     }

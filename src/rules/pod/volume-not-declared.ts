@@ -1,14 +1,19 @@
 import { quoted, volumesKey, written } from './wording';
 import { containersOf } from '../../analysis/containers';
-import { hasPlaceholder } from '../../analysis/pod/paths';
+import { isLoneComponent, lacksBase } from '../../analysis/pod/extent';
+import { hasPlaceholder, isWithin } from '../../analysis/pod/paths';
 import { likelyKey } from '../../analysis/spelling';
+import { CONFIG_DIR } from '../../argocd/paths';
+import { Container, Mount } from '../../model/container';
+import { Setup } from '../../model/setup';
 import { Rule } from '../rule';
 
 export const volumeNotDeclared: Rule = {
   id: 'volume-not-declared',
   severity: 'error',
   summary: 'A mount names a volume that the pod does not have.',
-  why: 'Kubernetes rejects the Deployment, so the old pod, without the change, keeps running.',
+  why: 'Kubernetes rejects the Deployment, so the old pod, without the change, keeps running. '
+    + 'It is a warning for a patch or Component whose base is not in the input and may declare the volume.',
   fix: 'Declare the volume, or correct its name.',
 
   checkSetup(setup, report) {
@@ -34,11 +39,33 @@ export const volumeNotDeclared: Rule = {
         continue;
       }
       const meant = likelyKey(name, declared);
+      const certain = !lacksBase(setup) || lost.has(name) || isSlip(meant, uses, setup) || wasForgotten(uses, setup);
+      const lack = certain ? 'the pod does not declare it.' : 'neither the input nor upstream\'s manifests declare it. Unless your base does,';
       report.fault({
         at,
-        message: `Volume "${name}" is mounted by ${quoted([...new Set(uses.map(({ container }) => container.name))])}, but the pod does not declare it. Kubernetes rejects the Deployment.`,
+        severity: certain ? 'error' : 'warning',
+        message: `Volume "${name}" is mounted by ${quoted([...new Set(uses.map(({ container }) => container.name))])}, but ${lack} Kubernetes rejects the Deployment.`,
         fix: `Declare "${name}" in ${volumesKey(setup)}${meant ? `, or mount "${meant}"` : ''}.`,
       });
     }
   },
 };
+
+interface Use {
+  readonly container: Container;
+  readonly mount: Mount;
+}
+
+/** A volume of nearly that name is the base's or is idle. One that the input mounts elsewhere may be a sibling, as tmp-1 is of tmp-2. */
+function isSlip(meant: string | undefined, uses: readonly Use[], setup: Setup): boolean {
+  const mounts = containersOf(setup).flatMap((container) => container.mounts.map((mount) => ({ container, mount })));
+  return meant !== undefined && !mounts.some(({ container, mount }) =>
+    mount.volumeName === meant && (!mount.volume?.document.assumed || uses.some((use) => use.container === container)));
+}
+
+/** Patches that come with their Applications, and declare volumes, are a whole set-up. No base has a plugin's own volumes for them. */
+function wasForgotten(uses: readonly Use[], setup: Setup): boolean {
+  const declaresSome = setup.repoServer!.template.get('spec', 'volumes').items().some((volume) => !volume.document.assumed);
+  const isPluginsOwn = uses.some(({ container, mount }) => container.role === 'init' || mount.path === '/tmp' || isWithin(mount.path, CONFIG_DIR));
+  return setup.applications.length > 0 && !isLoneComponent(setup) && declaresSome && isPluginsOwn;
+}
