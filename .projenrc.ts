@@ -62,10 +62,10 @@ project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 
 // unbash is ESM-only, which neither jsii nor a user's jest can load.
 project.preCompileTask.exec('esbuild unbash --bundle --format=cjs --platform=node --target=node20 --outfile=vendor/unbash.cjs --log-level=warning');
-project.preCompileTask.exec('cp node_modules/unbash/LICENSE vendor/unbash.LICENSE');
 project.gitignore.exclude('/vendor/');
-project.package.addField('files', ['lib', 'vendor', 'docs', '.jsii', 'API.md']);
-project.compileTask.exec('tsx scripts/bundle/build.ts');
+project.package.addField('files', ['lib', 'docs', '.jsii', 'API.md']);
+project.compileTask.exec('tsx scripts/bundle/library.ts');
+project.compileTask.exec('tsx scripts/bundle/command.ts');
 // npm runs this on `npm ci`, on `npm pack` and when it installs from a Git URL.
 project.package.setScript('prepare', 'projen pre-compile && projen compile');
 

@@ -7,7 +7,8 @@ import { isRecord } from '../model/field';
 export type Entries<T> = { readonly [K in keyof Required<T>]: v.GenericSchema };
 type Class = { readonly name: string; readonly prototype: object };
 
-const LIBRARY_DIR = path.dirname(__dirname) + path.sep;
+/** `src`, or once built `lib`, where all is one file. */
+const LIBRARY_DIR = __dirname.replace(/[\\/]props$/, '') + path.sep;
 
 export const text = v.string();
 export const nonEmptyText = v.pipe(v.string(), v.nonEmpty('must not be empty'));
