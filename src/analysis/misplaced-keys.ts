@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { plainKey } from './spelling';
 import { CHART_CMP_KEYS, CHART_REPO_SERVER_KEYS, CHART_SYNONYMS, OPERATOR_REPO_KEYS, OPERATOR_SYNONYMS, PLUGIN_KEYS } from '../argocd/install-keys';
-import { Field, isRecord } from '../model/field';
+import { Field, holdsText, isRecord } from '../model/field';
 import { memoize } from '../model/memo';
 
 /** A setting that was written where its install form does not look. */
@@ -17,7 +17,7 @@ const SEARCH_DEPTH = 4;
 const FATAL_KEYS = ['create', 'extraContainers', 'initContainers', 'plugins', 'sidecarContainers', 'volumes'];
 
 export function mentionsPluginServer(field: Field): boolean {
-  return field.exists && JSON.stringify(field.value).includes('cmp-server');
+  return holdsText(field.value, (text) => text.includes('cmp-server'));
 }
 
 export const misplacedValues = memoize((values: Field): MisplacedKey[] => {

@@ -79,7 +79,7 @@ export class Enrolment {
 /** Applying the chart would keep only the later of two objects with one name. */
 function refuseNamesake(object: ApiObject, where: string, repoServer: IConstruct | undefined): void {
   const names = namesIn(object.chart);
-  const key = `${object.kind}/${object.metadata.namespace}/${object.name}/${repoServer?.node.path}`;
+  const key = [object.kind, object.metadata.namespace, object.name, repoServer?.node.path].join('/');
   const earlier = names.get(key);
   if (earlier && earlier.node.scope?.node.tryFindChild(earlier.node.id) === earlier) {
     throw new UsageError(where, `${earlier.node.path} is also an ${object.kind} named "${object.name}", and one would replace the other. Rename one.`);

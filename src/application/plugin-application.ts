@@ -34,12 +34,12 @@ export class PluginApplication extends ApiObject {
     const where = pathInChart('PluginApplication', scope, id);
     props = checkProps(where, PROPS, props);
     if (props.selfManaged) refuseUnguardedPlugins(where, props);
-    const metadata = applicationMetadata(props, NO_TEMPLATING);
+    const { name, labels, annotations, finalizers } = applicationMetadata(props, NO_TEMPLATING);
     const spec = applicationSpec(where, props, NO_TEMPLATING);
     super(scope, id, {
       apiVersion: 'argoproj.io/v1alpha1',
       kind: 'Application',
-      metadata: { ...metadata, namespace: props.namespace, annotations: { ...metadata.annotations, ...waiverAnnotations(props.waivers) } },
+      metadata: { name, labels, annotations: Object.assign(annotations, waiverAnnotations(props.waivers)), finalizers, namespace: props.namespace },
       spec: Lazy.any({
         produce: () => {
           const { version } = this.enrolment;

@@ -25,6 +25,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Whether any key or string in a value, at any depth, passes a test. */
+export function holdsText(value: unknown, test: (text: string) => boolean): boolean {
+  if (typeof value === 'string') return test(value);
+  if (Array.isArray(value)) return value.some((item) => holdsText(item, test));
+  if (isRecord(value)) for (const key in value) if (test(key) || holdsText(value[key], test)) return true;
+  return false;
+}
+
 /** A value that knows where it was written. Reading never throws: a missing or mistyped value is just absent. */
 export class Field {
   public static of(document: Document): Field {

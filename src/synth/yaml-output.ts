@@ -1,29 +1,35 @@
 import { ApiObjectProps, Yaml } from 'cdk8s';
 import { INTENDED_PLUGIN_ANNOTATION } from '../model/annotations';
+import { holdsText } from '../model/field';
 import { plainCopy } from '../sidecar/kubernetes';
-import { MISREAD, writeDoubleQuotedYaml, writeYaml } from '../yaml/write';
+import { MISREAD, writeYaml, writeYamlStream } from '../yaml/write';
 
+const APPLICATIONS_PER_PART = 50;
 const stringifyPlainly = Yaml.stringify.bind(Yaml);
 
-function holdsMisreadText(value: unknown): boolean {
-  if (typeof value === 'string') return MISREAD.test(value);
-  if (typeof value !== 'object' || value === null) return false;
-  if (Array.isArray(value)) return value.some(holdsMisreadText);
-  for (const key in value) if (MISREAD.test(key) || holdsMisreadText((value as Record<string, unknown>)[key])) return true;
-  return false;
+function isOurApplication(document: unknown): boolean {
+  return (document as ApiObjectProps | undefined)?.metadata?.annotations?.[INTENDED_PLUGIN_ANNOTATION] !== undefined;
 }
 
-/** js-yaml gets a copy, as it would skip maps from another realm, such as jest's. */
-function stringifyDocument(document: unknown): string {
-  // There may be thousands of our Applications, and js-yaml writes one in half the time.
-  const isOurApplication = (document as ApiObjectProps | undefined)?.metadata?.annotations?.[INTENDED_PLUGIN_ANNOTATION] !== undefined;
-  if (isOurApplication) return writeDoubleQuotedYaml(plainCopy(document));
-  return holdsMisreadText(document) ? writeYaml(plainCopy(document)) : stringifyPlainly(document);
+/** The text of a file, a part at a time, so that a long one need not be held whole. It quotes what Kubernetes would misread. */
+export function* yamlParts(documents: readonly unknown[]): Generator<string> {
+  for (let start = 0, end; start < documents.length; start = end) {
+    if (start > 0) yield '---\n';
+    end = start;
+    while (end < start + APPLICATIONS_PER_PART && isOurApplication(documents[end])) end++;
+    if (end > start) {
+      // There may be thousands, and js-yaml writes them in a third of the time. cdk8s prefers these quotes.
+      yield writeYamlStream(documents.slice(start, end), 'double');
+    } else {
+      const document = documents[end++];
+      yield holdsText(document, (text) => MISREAD.test(text)) ? writeYaml(document) : stringifyPlainly(document);
+    }
+  }
 }
 
-/** Stands in for `Yaml.stringify`, and also quotes the text that Kubernetes would misread. */
+/** Stands in for `Yaml.stringify`. */
 export function stringifyDocuments(...documents: unknown[]): string {
-  return documents.map(stringifyDocument).join('---\n');
+  return [...yamlParts(documents)].join('');
 }
 
 export function stringifyYaml(...documents: unknown[]): string {

@@ -53,7 +53,7 @@ export function loadInPieces(text: string): (Loaded & { readonly start: number }
 function loadPlain(text: string): Loaded | undefined {
   try {
     const events = parseEvents(text, { maxDepth: MAX_DEPTH });
-    return events.some(({ type }) => type === EVENT_ID.ALIAS) ? undefined : construct(events, text);
+    return text.includes('*') && events.some(({ type }) => type === EVENT_ID.ALIAS) ? undefined : construct(events, text);
   } catch (error) {
     if (error instanceof YAMLException) return undefined;
     throw error;

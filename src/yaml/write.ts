@@ -1,4 +1,7 @@
-import { DEFAULT_SCALAR_STYLE_RULES, dump, SCALAR_STYLE, ScalarLayout, strTag } from 'js-yaml';
+import {
+  COLLECTION_STYLE, DEFAULT_SCALAR_STYLE_RULES, DUMP_SCHEMA, jsToAst, mapTag, Node, present, PresenterOptions, SCALAR_STYLE, ScalarLayout, seqTag, strTag,
+} from 'js-yaml';
+import { isRecord } from '../model/field';
 
 const RAW_CHARACTERS = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;
 const GO_NUMBER = /^[-+]?0[oOXB][0-9a-fA-F_]+$|^(?=.*_)[-+.0-9][-+._0-9a-fA-FoOxX]*$/;
@@ -12,14 +15,25 @@ function quoteMisread(layout: ScalarLayout): void {
   if (layout.node.tag === strTag.tagName && MISREAD.test(layout.node.value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
 }
 
-const OPTIONS = { lineWidth: -1, noRefs: true, skipInvalid: true, scalarStyleRules: [...Object.values(DEFAULT_SCALAR_STYLE_RULES), quoteMisread] };
+const OPTIONS = { schema: DUMP_SCHEMA, lineWidth: -1, scalarStyleRules: [...Object.values(DEFAULT_SCALAR_STYLE_RULES), quoteMisread] };
+
+/** Takes a value as JSON would. js-yaml's own conversion is several times slower, and skips maps from another realm, such as jest's. */
+function nodeOf(value: unknown): Node {
+  if (typeof value === 'string') return { kind: 'scalar', tag: strTag.tagName, tagged: false, style: SCALAR_STYLE.PLAIN, value };
+  if (Array.isArray(value)) return { kind: 'sequence', tag: seqTag.tagName, tagged: false, style: COLLECTION_STYLE.BLOCK, items: value.map(nodeOf) };
+  if (!isRecord(value)) return jsToAst(value ?? null, DUMP_SCHEMA)[0].contents!;
+  if (typeof value.toJSON === 'function') return nodeOf(value.toJSON());
+  const items = [];
+  for (const key of Object.keys(value)) if (value[key] !== undefined) items.push({ key: nodeOf(key), value: nodeOf(value[key]) });
+  return { kind: 'mapping', tag: mapTag.tagName, tagged: false, style: COLLECTION_STYLE.BLOCK, items };
+}
 
 /** One document, written so that Kubernetes reads back the same values. */
 export function writeYaml(document: unknown): string {
-  return dump(document, OPTIONS);
+  return writeYamlStream([document], 'single');
 }
 
-/** The same, with the quotes that cdk8s prefers. */
-export function writeDoubleQuotedYaml(document: unknown): string {
-  return dump(document, { quoteStyle: 'double', ...OPTIONS });
+/** The same for several, with `---` between them. */
+export function writeYamlStream(documents: readonly unknown[], quoteStyle: PresenterOptions['quoteStyle']): string {
+  return present(documents.map((document, index) => ({ contents: nodeOf(document), directives: [], explicitStart: index > 0 })), { quoteStyle, ...OPTIONS });
 }
