@@ -13,6 +13,7 @@ try_out() {
   npm init -y >/dev/null
   npm install --no-audit --no-fund --loglevel=error "$package" cdk8s cdk8s-plus-28 constructs cdk8s-cli@2.207.60 tsx
   node --input-type=module -e "import { CmpPlugin } from 'cdk8s-argocd-cmp'; if (!CmpPlugin[Symbol.for('jsii.rtti')]) process.exit(1);"
+  node -e "require('node:assert').throws(() => require('cdk8s-argocd-cmp').Command.pipeline(['helm']), /must be a Step,/);"
   for example in "$repo"/examples/*/cdk8s.yaml; do
     cp -R "$(dirname "$example")" example
     (cd example && npx cdk8s synth >/dev/null && npx cdk8s-argocd-cmp check dist --repo repo --strict | tail -n 1)

@@ -13,6 +13,8 @@ const { outputFiles: [bundle] } = buildSync({
   stdin: { contents: `export { ${Object.keys(createRequire(INDEX)(INDEX)).join(', ')} } from './index.js';`, resolveDir: LIB },
   absWorkingDir: ROOT,
   bundle: true,
+  // Errors about props name the classes.
+  keepNames: true,
   packages: 'external',
   platform: 'node',
   target: 'node20',
