@@ -4,12 +4,13 @@ import {
 import { isRecord } from '../model/field';
 
 const RAW_CHARACTERS = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;
-const GO_NUMBER = /^[-+]?0[oOXB][0-9a-fA-F_]+$|^(?=.*_)[-+.0-9][-+._0-9a-fA-FoOxX]*$/;
+const GO_NUMBER = /^[-+]?0[oOXB][0-9a-fA-F_]+$|^0[ob][-+][0-7]+$|^(?=.*_)[-+.0-9][-+._0-9a-fA-FoOxX]*$/;
+const GO_DATE = /^\d{4}-\d\d?-\d\d?($|[Tt ])/;
 const SPECIAL_KEY = /^(=|<<)$/;
 // Go's reader cannot find the indentation of a block that is all white space, or whose first line of text starts with a tab.
 const AWKWARD_BLOCK = /^\s+$|^[ \n]*\t/;
 /** Text that YAML writers leave unquoted or unescaped, and Go's reader then takes for something else. */
-export const MISREAD = new RegExp([RAW_CHARACTERS, GO_NUMBER, SPECIAL_KEY, AWKWARD_BLOCK].map(({ source }) => source).join('|'));
+export const MISREAD = new RegExp([RAW_CHARACTERS, GO_NUMBER, GO_DATE, SPECIAL_KEY, AWKWARD_BLOCK].map(({ source }) => source).join('|'));
 
 function quoteMisread(layout: ScalarLayout): void {
   if (layout.node.tag === strTag.tagName && MISREAD.test(layout.node.value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;

@@ -81,7 +81,9 @@ describe('several Argo CD instances', () => {
   });
 });
 
-test.each(['0o17', '0X1F', '1_e3', '=', '<<', '\n', '\tfirst\nsecond', 'a\u0085b', 'a\u2028b', '\x7f'])('%j is written in quotes', (text) => {
+test.each([
+  '0o17', '0X1F', '0b-1', '0o+7', '1_e3', '2001-1-1', '2001-01-01 1:2:3', '=', '<<', '\n', '\tfirst\nsecond', 'a\u0085b', 'a\u2028b', '\x7f',
+])('%j is written in quotes', (text) => {
   const fixture = new Fixture();
   const plugin = fixture.plugin();
   fixture.repoServer([plugin]);
