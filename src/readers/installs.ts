@@ -64,7 +64,7 @@ export function findInstalls(pool: Pool): Found {
     ...plainValues.map((root) => [directoryOf(root), 'this patch may be for the Helm release beside it; check the patched output'] as const),
     ...roots.map((root) => [directoryOf(root), 'the kustomization beside this patch does not use it'] as const),
   ]);
-  installs.push(...patchedDeployments(wholes, [...patches, ...fragments.filter((fragment) => completes(fragment, patches))], doubts));
+  installs.push(...patchedDeployments(wholes, [...patches, ...fragments.filter((fragment) => completes(fragment, patches, wholes))], doubts));
 
   // Values that a ConfigMap holds lead back to it.
   const read = new Set([...declaring, ...releases.flatMap((release) => release.values)].flatMap((field) => field.lineage).map(({ document }) => document));

@@ -5,6 +5,7 @@ import { directoryOf, nearness } from './origins';
 import { hasSidecar } from './unread';
 import { mentionsPluginServer } from '../analysis/misplaced-keys';
 import { isOwnOutput } from '../analysis/pod/extent';
+import { CHART_CONTAINER, REPO_SERVER } from '../argocd/bases';
 import { best, groupBy } from '../model/collections';
 import { Field } from '../model/field';
 
@@ -16,18 +17,29 @@ function namesOf(items: readonly Field[]): string[] {
   return items.flatMap((item) => item.get('name').text ?? []);
 }
 
+/** A container without an image must exist already. Argo CD's other workloads have volumes of the same names, such as `tls-certs`. */
+function adjustsOtherWorkload(fragment: Field, servers: readonly Field[]): boolean {
+  const known = [REPO_SERVER, CHART_CONTAINER, ...namesOf(servers.flatMap((server) => listIn(server, 'containers')))];
+  return namesOf(listIn(fragment, 'containers').filter((container) => !container.get('image').exists)).some((name) => !known.includes(name));
+}
+
 /** A fragment for `kubectl patch` names no Deployment, but is for the repo-server if it shares a volume with a patch beside it. */
-export function completes(fragment: Field, patches: readonly Field[]): boolean {
+export function completes(fragment: Field, patches: readonly Field[], wholes: readonly Field[]): boolean {
+  if (adjustsOtherWorkload(fragment, [...patches, ...wholes])) return false;
   const mounts = (patch: Field): Field[] => ['containers', 'initContainers'].flatMap((key) => listIn(patch, key)).flatMap((item) => item.get('volumeMounts').items());
   const own = namesOf([...listIn(fragment, 'volumes'), ...mounts(fragment)]);
   return patches.some((patch) => directoryOf(patch) === directoryOf(fragment) && namesOf(mounts(patch)).some((name) => own.includes(name)));
 }
 
-/** One that deletes a container which another adds is there to uninstall it. */
+/** One that deletes a container or a volume which another adds is there to uninstall it. */
 function undoes(patch: Field, group: readonly Field[]): boolean {
-  const isDeleted = (container: Field): boolean => container.get('$patch').text === 'delete';
-  const added = namesOf(group.flatMap((other) => listIn(other, 'containers')).filter((container) => container.get('image').exists && !isDeleted(container)));
-  return namesOf(listIn(patch, 'containers').filter(isDeleted)).some((name) => added.includes(name));
+  const isDeleted = (item: Field): boolean => item.get('$patch').text === 'delete';
+  const addsSidecar = listIn(patch, 'containers').some((container) => container.get('image').exists && !isDeleted(container));
+  return (addsSidecar ? ['containers'] : ['containers', 'initContainers', 'volumes']).some((key) => {
+    const isAdded = (item: Field): boolean => !isDeleted(item) && (key === 'volumes' || item.get('image').exists);
+    const added = namesOf(group.filter((other) => other !== patch).flatMap((other) => listIn(other, key)).filter(isAdded));
+    return namesOf(listIn(patch, key).filter(isDeleted)).some((name) => added.includes(name));
+  });
 }
 
 /** The patches of one directory are one install, over the nearest whole Deployment or else over upstream's. `doubts` are by directory. */

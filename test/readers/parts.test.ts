@@ -41,6 +41,21 @@ test('a patch that uninstalls the sidecar of the one beside it is left out', () 
   expect(found({ 'add.yaml': [patch()], 'remove.yaml': [removal], ...rest })).toEqual([]);
 });
 
+test('so is a fragment that deletes only its volumes', () => {
+  const removal = { spec: { template: { spec: { volumes: volumes().map(({ name }) => ({ name, $patch: 'delete' })) } } } };
+  expect(found({ 'add.yaml': [patch()], 'remove.yaml': [removal], ...rest })).toEqual([]);
+});
+
+test('a fragment that shares a volume is read only if its containers are the repo-server\'s', () => {
+  const mount = { name: 'tls-certs', mountPath: '/etc/certs' };
+  const beside = (name: string) => {
+    const containers = [{ name, volumeMounts: [{ ...mount, mountPath: '/etc/extra' }, { name: 'nowhere', mountPath: '/nowhere' }] }];
+    return found({ 'p.yaml': [declaring(volumes(), [mount])], 'q.yaml': [{ spec: { template: { spec: { containers } } } }], ...rest });
+  };
+  expect(beside('argocd-server')).toEqual([]);
+  expect(beside('plain').join()).toMatch(/^volume-not-declared/);
+});
+
 test('a patch that nothing uses does not hide the faults of a whole Deployment', () => {
   const { spec, ...head } = patch('plain', {}, { containers: [{ name: 'argocd-repo-server', image: 'quay.io/argoproj/argocd:v3.4.3', volumeMounts: [sidecar().volumeMounts[1]] }, sidecar()] });
   const files = { 'whole/d.yaml': [{ ...head, spec: { ...spec, selector: {} } }], 'k/Kustomization': [{ resources: [] }], 'k/p.yaml': [patch('other')] };
