@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { plainKey } from './spelling';
 import { CHART_CMP_KEYS, CHART_REPO_SERVER_KEYS, CHART_SYNONYMS, OPERATOR_REPO_KEYS, OPERATOR_SYNONYMS, PLUGIN_KEYS } from '../argocd/install-keys';
+import { PLUGIN_KIND } from '../argocd/plugin-config';
 import { Field, holdsText, isRecord } from '../model/field';
 import { memoize } from '../model/memo';
 
@@ -18,6 +19,10 @@ const FATAL_KEYS = ['create', 'extraContainers', 'initContainers', 'plugins', 's
 
 export function mentionsPluginServer(field: Field): boolean {
   return holdsText(field.value, (text) => text.includes('cmp-server'));
+}
+
+export function declaresPlugin(field: Field): boolean {
+  return holdsText(field.value, (text) => text.includes(PLUGIN_KIND));
 }
 
 export const misplacedValues = memoize((values: Field): MisplacedKey[] => {

@@ -3,6 +3,7 @@ import { memoize } from '../model/memo';
 import { Plugin, PluginCommand } from '../model/plugin';
 import { Account, Host } from '../shell/account';
 import { analyseCommand } from '../shell/analyse';
+import { sketch } from '../shell/word';
 
 /** One of a plugin's commands, with what it does. */
 interface PluginScript {
@@ -31,6 +32,12 @@ export const scriptsOf = memoize((plugin: Plugin): readonly PluginScript[] => {
 /** What one of a plugin's commands does, following into the scripts that are mounted in its sidecar. */
 export function scriptOf(plugin: Plugin, phase: PluginCommand['phase']): Account | undefined {
   return scriptsOf(plugin).find(({ command }) => command.phase === phase)?.account;
+}
+
+/** Whether any of a plugin's commands is given such a file, or has its output sent to one. */
+export function namesFile(plugin: Plugin, pattern: RegExp): boolean {
+  return scriptsOf(plugin).some(({ account }) => account.invocations.some(({ args, stdout, body }) => !body
+    && [...args, ...(stdout.kind === 'file' ? [stdout.path] : [])].some((word) => pattern.test(sketch(word)))));
 }
 
 /**

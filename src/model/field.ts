@@ -33,6 +33,11 @@ export function holdsText(value: unknown, test: (text: string) => boolean): bool
   return false;
 }
 
+/** The strings in a value, at any depth, without its keys. */
+export function stringsIn(field: Field): Field[] {
+  return field.text === undefined ? [...field.items(), ...field.entries().map(([, part]) => part)].flatMap(stringsIn) : [field];
+}
+
 /** A value that knows where it was written. Reading never throws: a missing or mistyped value is just absent. */
 export class Field {
   public static of(document: Document): Field {

@@ -20,7 +20,7 @@ function cached<T>(compute: (relative: string) => T): (relative: string) => T | 
   };
 }
 
-function ownerMayExecute({ mode }: fs.Stats): boolean {
+export function ownerMayExecute({ mode }: fs.Stats): boolean {
   // eslint-disable-next-line no-bitwise
   return (mode & fs.constants.S_IXUSR) !== 0;
 }

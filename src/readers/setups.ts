@@ -3,11 +3,11 @@ import { homesOfApplication, homesOfObject, identityOf, isShadowed } from './att
 import { Checkouts } from './checkouts';
 import { Draft, draftOfContract, draftOfInstall } from './draft';
 import { isArgoKind, kindOf, nameOf } from './entry';
-import { declaresPlugin } from './helm/values';
 import { findInstalls } from './installs';
 import { indexObjects } from './objects';
 import { FileReader, Pool } from './pool';
 import { allowForUnread } from './unread';
+import { declaresPlugin } from '../analysis/misplaced-keys';
 import { SETTINGS_CONFIG_MAP } from '../argocd/bases';
 import { FileTree } from '../argocd/file-tree';
 import { PLUGIN_KIND } from '../argocd/plugin-config';

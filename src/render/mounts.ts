@@ -9,6 +9,7 @@ import { scriptsOf } from '../analysis/scripts';
 import { Container, Mount } from '../model/container';
 import { Plugin } from '../model/plugin';
 import { Setup } from '../model/setup';
+import { ownerMayExecute } from '../readers/disk-tree';
 import { InputError } from '../readers/input-error';
 
 interface MountedFile {
@@ -92,8 +93,7 @@ function absoluteProgramsOf(plugin: Plugin): string[] {
 
 function readGiven(path: string, local: string): MountedFile {
   try {
-    // eslint-disable-next-line no-bitwise -- a file's mode is a set of bits
-    return { content: fs.readFileSync(local), executable: (fs.statSync(local).mode & fs.constants.S_IXUSR) !== 0 };
+    return { content: fs.readFileSync(local), executable: ownerMayExecute(fs.statSync(local)) };
   } catch (error) {
     throw new InputError(`could not read ${local}, the file given for ${path}: ${(error as Error).message}`);
   }

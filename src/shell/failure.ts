@@ -24,6 +24,11 @@ export function traceFailures(flow: Flow): void {
   trace(flow, newShell(PROPAGATED));
 }
 
+/** Whether the script expects that the command may fail: it handles that, or ignores it on purpose. */
+export function toleratesFailure({ failure }: Invocation): boolean {
+  return failure.kind === 'handled' || (failure.kind === 'lost' && failure.cause === 'ignored');
+}
+
 function newShell(result: Failure, suspended: boolean = false): Outlook {
   return { onStatus: result, onExit: result, onReturn: result, suspended };
 }

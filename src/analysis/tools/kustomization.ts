@@ -1,7 +1,7 @@
 import { pathOf, Render } from './values';
 import { FileTree } from '../../argocd/file-tree';
 import { isWithin, joinPaths, leavesTree } from '../../argocd/tree-paths';
-import { Field } from '../../model/field';
+import { Field, stringsIn } from '../../model/field';
 import { parseEmbedded, parseText } from '../../yaml/parse';
 import { kustomizationIn } from '../app-inputs';
 import { perKey } from '../per-source';
@@ -39,10 +39,6 @@ function listed(kustomization: Field | undefined, ...keys: string[]): string[] {
   return keys.flatMap((key) => kustomization?.get(key).items() ?? []).flatMap((item) => item.text ?? []);
 }
 
-function textsIn(field: Field): string[] {
-  return field.text !== undefined ? [field.text] : [...field.items(), ...field.entries().map(([, value]) => value)].flatMap(textsIn);
-}
-
 /** An entry of `generators` is a file, YAML text, or a directory whose resources are the configurations. */
 function configurationsIn(tree: FileTree, directory: string, entry: string): Field[] {
   const path = joinPaths(directory, entry);
@@ -69,7 +65,7 @@ const buildIn = perKey((tree: FileTree, top): Build | undefined => {
     const kustomization = kustomizationIn(tree, directory);
     if (!kustomization) continue;
     const file = kustomization.document.origin;
-    for (const text of textsIn(kustomization)) build.mentioned.add(text.startsWith('/') ? text : joinPaths(directory, text.replace(/^[^=]*=/, '')));
+    for (const { text = '' } of stringsIn(kustomization)) build.mentioned.add(text.startsWith('/') ? text : joinPaths(directory, text.replace(/^[^=]*=/, '')));
     for (const entry of listed(kustomization, 'resources', 'bases', 'components')) {
       const path = joinPaths(directory, entry);
       const kind = leavesTree(path) ? undefined : tree.kindOf(path);

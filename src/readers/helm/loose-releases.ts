@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Release } from './release';
-import { declaresPlugin, isForBitnami, isSurelyForArgo, umbrellaBeside, valuesWithin } from './values';
-import { mentionsPluginServer } from '../../analysis/misplaced-keys';
+import { isForBitnami, isSurelyForArgo, umbrellaBeside, valuesWithin } from './values';
+import { declaresPlugin, mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { VERSION_ANNOTATION } from '../../model/annotations';
 import { best, groupBy } from '../../model/collections';
 import { Field, isRecord } from '../../model/field';

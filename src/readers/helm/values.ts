@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { mentionsPluginServer } from '../../analysis/misplaced-keys';
+import { declaresPlugin, mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { versionOfChart } from '../../argocd/chart-versions';
-import { PLUGIN_KIND } from '../../argocd/plugin-config';
 import { isOwnSetting } from '../../argocd/setting-names';
 import { ArgoVersion } from '../../argocd/version';
 import { Field, isRecord } from '../../model/field';
@@ -37,10 +36,6 @@ export function isForBitnami(values: Field, pool: Pool): boolean {
   if (dependencies.length > 0) return !dependencies.some(isArgoDependency);
   return /bitnami/.test(values.get('image', 'repository').text ?? '')
     || [values.get('extraDeploy'), values.get('repoServer', 'extraEnvVars'), values.get('repoServer', 'resourcesPreset')].some((field) => field.exists);
-}
-
-export function declaresPlugin(field: Field): boolean {
-  return field.exists && JSON.stringify(field.value).includes(PLUGIN_KIND);
 }
 
 function settingsIn(values: Field): Field[] {

@@ -1,4 +1,4 @@
-import { Field } from '../../model/field';
+import { Field, stringsIn } from '../../model/field';
 import { Application } from '../../model/setup';
 import { Rule } from '../rule';
 
@@ -46,9 +46,7 @@ function listKeysIn(generators: Field): string[] {
 
 /** Without goTemplate, values may hold `{{.name}}` for a later tool, so only what Argo CD itself reads counts. */
 function textsOf({ metadata, spec }: Application, go: boolean): Field[] {
-  const within = (field: Field): Field[] =>
-    (field.text === undefined ? [...field.items(), ...field.entries().map(([, value]) => value)].flatMap(within) : [field]);
   const sources = [spec.get('source'), ...spec.get('sources').items()];
   const read = [metadata.get('name'), spec.get('destination'), ...sources.flatMap((source) => [source.get('path'), source.get('plugin', 'name')])];
-  return (go ? [metadata, spec] : read).flatMap(within);
+  return (go ? [metadata, spec] : read).flatMap(stringsIn);
 }

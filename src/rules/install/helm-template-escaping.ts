@@ -1,5 +1,5 @@
-import { PLUGIN_KIND } from '../../argocd/plugin-config';
-import { Field } from '../../model/field';
+import { declaresPlugin } from '../../analysis/misplaced-keys';
+import { stringsIn } from '../../model/field';
 import { Rule } from '../rule';
 
 const PASSED_THROUGH_TPL = [['repoServer', 'extraContainers'], ['repoServer', 'initContainers'], ['extraObjects']];
@@ -20,7 +20,7 @@ export const helmTemplateEscaping: Rule = {
     if (!repoServer?.values) return;
     const values = repoServer.field;
     for (const list of PASSED_THROUGH_TPL.map((path) => values.get(...path))) {
-      const parts = list.key === 'extraObjects' ? list.items().filter((item) => JSON.stringify(item.value).includes(PLUGIN_KIND)) : [list];
+      const parts = list.key === 'extraObjects' ? list.items().filter(declaresPlugin) : [list];
       for (const at of parts.flatMap(stringsIn).filter(({ text }) => !REBINDS_DOT.test(text!))) {
         const match = FOREIGN_FIELD.exec(at.text!.replace(LITERALS, (literal) => ' '.repeat(literal.length)));
         if (!match) continue;
@@ -44,7 +44,3 @@ export const helmTemplateEscaping: Rule = {
     }
   },
 };
-
-function stringsIn(field: Field): Field[] {
-  return field.text === undefined ? [...field.items(), ...field.entries().map(([, part]) => part)].flatMap(stringsIn) : [field];
-}

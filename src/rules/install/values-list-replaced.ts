@@ -1,5 +1,4 @@
-import { mentionsPluginServer } from '../../analysis/misplaced-keys';
-import { PLUGIN_KIND } from '../../argocd/plugin-config';
+import { declaresPlugin, mentionsPluginServer } from '../../analysis/misplaced-keys';
 import { Field } from '../../model/field';
 import { Rule } from '../rule';
 
@@ -18,7 +17,7 @@ export const valuesListReplaced: Rule = {
     const mounted = new Set(sidecars.flatMap(mountedVolumes));
     const matters = (entry: Field, list: string): boolean => {
       if (list === 'extraContainers') return mentionsPluginServer(entry);
-      if (list === 'extraObjects') return JSON.stringify(entry.value).includes(PLUGIN_KIND);
+      if (list === 'extraObjects') return declaresPlugin(entry);
       return (list === 'volumes' ? [nameOf(entry)] : mountedVolumes(entry)).some((name) => mounted.has(name));
     };
 

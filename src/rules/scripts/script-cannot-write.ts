@@ -1,4 +1,5 @@
 import { Invocation } from '../../shell/account';
+import { toleratesFailure } from '../../shell/failure';
 import { inPluginCommands } from '../in-commands';
 import { Level, Rule } from '../rule';
 import { nameOf } from './support/wording';
@@ -23,8 +24,8 @@ export const scriptCannotWrite: Rule = {
         fix: 'Use an image that already has these programs.',
       });
     }
-    const write = absoluteWritesOf(account.invocations).find(({ path, invocation: { failure } }) =>
-      failure.kind !== 'handled' && !(failure.kind === 'lost' && failure.cause === 'ignored') && container?.isWritable(path) === 'no');
+    const write = absoluteWritesOf(account.invocations).find(({ path, invocation }) =>
+      !toleratesFailure(invocation) && container?.isWritable(path) === 'no');
     if (!write) return;
     report.fault({
       ...write.word.place,

@@ -6,6 +6,7 @@ import { Render } from '../../analysis/tools/values';
 import { goMatcher } from '../../argocd/go-glob';
 import { GENERATE_PATHS_ANNOTATION } from '../../argocd/paths';
 import { generateStream } from '../../argocd/streaming';
+import { toleratesFailure } from '../../shell/failure';
 import { Rule } from '../rule';
 import { titleOf } from './wording';
 
@@ -23,9 +24,7 @@ export const gitDirectoryNotSent: Rule = {
   fix: `Send \`.git\`, ${USE_VARIABLES}.`,
 
   ...inRuns(readsCheckout, (run, setup) => {
-    const { failure } = run.invocation;
-    const hasFallback = failure.kind === 'handled' || (failure.kind === 'lost' && failure.cause === 'ignored');
-    const severity = levelOf(run, !hasFallback);
+    const severity = levelOf(run, !toleratesFailure(run.invocation));
     const start = `${titleOf(run)} fails with "not a git repository", because`;
     const exclusion = settingsOf(setup).exclusions.find(({ pattern }) => ESSENTIAL.some((path) => goMatcher(pattern)?.(path)));
     if (exclusion) {

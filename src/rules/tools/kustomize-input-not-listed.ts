@@ -1,11 +1,11 @@
 import { inRenders, isKustomizeBuild, levelOf } from './in-runs';
-import { scriptsOf } from '../../analysis/scripts';
+import { namesFile } from '../../analysis/scripts';
 import { buildOf } from '../../analysis/tools/kustomization';
 import { followsUnknownWork, is, Run, runsBefore, runsOf } from '../../analysis/tools/runs';
 import { pathOf } from '../../analysis/tools/values';
 import { memoize } from '../../model/memo';
 import { Word } from '../../shell/account';
-import { sameValue, sketch } from '../../shell/word';
+import { sameValue } from '../../shell/word';
 import { Rule } from '../rule';
 import { titleOf } from './wording';
 
@@ -38,9 +38,7 @@ export const kustomizeInputNotListed: Rule = {
 };
 
 function editsKustomization(run: Run): boolean {
-  return runsBefore(run).some((other) => is(other, 'kustomize', 'edit', 'create', 'init')) || scriptsOf(run.plugin).some(({ account }) =>
-    account.invocations.some(({ args, stdout, body }) => !body
-      && [...args, ...(stdout.kind === 'file' ? [stdout.path] : [])].some((word) => /kustomization\.ya?ml$/.test(sketch(word)))));
+  return runsBefore(run).some((other) => is(other, 'kustomize', 'edit', 'create', 'init')) || namesFile(run.plugin, /kustomization\.ya?ml$/);
 }
 
 /** The files that earlier commands fill with Helm's output, and that no later command reads. */

@@ -1,10 +1,9 @@
 import { inRenders, isDeliberate, isHelmTemplate, isKustomizeBuild, Problem } from './in-runs';
 import { isRenderer } from '../../analysis/commands/programs';
-import { scriptsOf } from '../../analysis/scripts';
+import { namesFile } from '../../analysis/scripts';
 import { followsUnknownWork, is, Run, runsBefore, runsOf } from '../../analysis/tools/runs';
 import { pathOf, Render, valueOf } from '../../analysis/tools/values';
 import { KUSTOMIZATION_FILES } from '../../argocd/source-types';
-import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
 import { titleOf } from './wording';
 
@@ -30,9 +29,7 @@ function isEssential(run: Run): boolean {
 }
 
 function mayFollowCreation(run: Run): boolean {
-  const writesOne = scriptsOf(run.plugin).some(({ account }) => account.invocations.some(({ args, stdout, body }) => !body
-    && [...args, ...stdout.kind === 'file' ? [stdout.path] : []].some((word) => /(Chart|[kK]ustomization)(\.ya?ml)?$/.test(sketch(word)))));
-  return writesOne || followsUnknownWork(run)
+  return namesFile(run.plugin, /(Chart|[kK]ustomization)(\.ya?ml)?$/) || followsUnknownWork(run)
     || runsBefore(run).some((other) => is(other, 'kustomize', 'create', 'init') || is(other, 'helm', 'pull', 'create', 'package'));
 }
 

@@ -4,6 +4,7 @@ import { hasToken, TOKEN_FILE } from '../../analysis/tools/service-account';
 import { distinctSourcesOf, isVault, settingsSecretOf, vaultSetting } from '../../analysis/tools/vault';
 import { TOKEN_DIR } from '../../argocd/paths';
 import { InstallForm, Setup, Source } from '../../model/setup';
+import { toleratesFailure } from '../../shell/failure';
 import { sketch } from '../../shell/word';
 import { Rule } from '../rule';
 import { sidecarOf, titleOf } from './wording';
@@ -41,8 +42,7 @@ function purposeOf(run: Run, setup: Setup): string | undefined {
     if (settingsSecretOf(run)) return 'reads its settings from the Kubernetes API';
     return [undefined, ...distinctSourcesOf(run, setup)].map((source) => vaultPurposeOf(run, setup, source)).find(Boolean);
   }
-  const { failure } = run.invocation;
-  if (failure.kind === 'handled' || (failure.kind === 'lost' && failure.cause === 'ignored')) return undefined;
+  if (toleratesFailure(run.invocation)) return undefined;
   return run.tool === 'cat' && run.invocation.args.some((word) => sketch(word) === TOKEN_FILE) ? `reads ${TOKEN_FILE}` : undefined;
 }
 
